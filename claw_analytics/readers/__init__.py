@@ -1,0 +1,1 @@
+"""Files in, trajectories out. Internal: the public interface is `claw_analytics` itself."""

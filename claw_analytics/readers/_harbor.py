@@ -1,0 +1,92 @@
+"""Harbor's trial folders, which give a transcript its task and its reward."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from claw_analytics.readers._fields import as_dict, as_list, as_name, encodable
+from claw_analytics.readers._records import read_records
+from claw_analytics.readers._source import Problem, Source
+from claw_datasets._cells import parse_number
+from claw_taxonomy import Trajectory
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    name: str
+    task_id: str
+    reward: float | None
+
+    def describe(self, run: Trajectory) -> None:
+        run.task_id = run.task_id or self.task_id
+        run.trial = run.trial or self.name
+        if self.reward is not None:
+            run.reward, run.passed = self.reward, None
+
+
+class Harbor:
+    """Finds the trial that a file lies in. Each folder is examined once."""
+
+    def __init__(self, problems: list[Problem]) -> None:
+        self._problems = problems
+        self._trials: dict[Path, Trial | None] = {}
+        self._job_rewards: dict[Path, dict[str, Any]] = {}
+
+    def trial_of(self, path: Path) -> Trial | None:
+        return self._trial_at(Path(os.path.abspath(path)).parent)  # noqa: PTH100 (a link stays in its own trial)
+
+    def _trial_at(self, folder: Path) -> Trial | None:
+        if folder not in self._trials:
+            own = self._examine(folder) if os.path.isdir(folder / "agent") else None  # noqa: PTH112 (never raises)
+            self._trials[folder] = own or (self._trial_at(folder.parent) if folder.parent != folder else None)
+        return self._trials[folder]
+
+    def _examine(self, folder: Path) -> Trial | None:
+        is_step = folder.parent.name == "steps"
+        root = folder.parent.parent if is_step else folder
+        result = self._document(root / "result.json")
+        job = self._job_rewards.get(root.parent)
+        if job is None:
+            job = self._job_rewards[root.parent] = _rewards_by_trial(self._document(root.parent / "result.json"))
+        if not ("trial_name" in result or root.name in job or (folder / "verifier").is_dir() or "__" in root.name):
+            return None
+        name = as_name(result.get("trial_name")) or encodable(root.name)
+        try:
+            if "verifier_result" in result and not is_step:
+                reward = _main_reward(as_dict(result["verifier_result"]).get("rewards"))
+            else:
+                reward = self._verifier_reward(folder / "verifier")
+            if reward is None and not result and not is_step:
+                reward = _main_reward(job.get(root.name))
+        except (ValueError, OSError) as error:
+            Source(folder, self._problems).report(None, f"outcome left unknown: {error}")
+            reward = None
+        return Trial(name, as_name(result.get("task_name")) or name.rsplit("__", 1)[0], reward)
+
+    def _verifier_reward(self, verifier: Path) -> float | None:
+        if (verifier / "reward.txt").is_file():
+            return parse_number((verifier / "reward.txt").read_text("utf-8-sig", errors="replace"))
+        return _main_reward(self._document(verifier / "reward.json"))
+
+    def _document(self, path: Path) -> dict[str, Any]:
+        if not path.is_file():
+            return {}
+        return next((as_dict(value) for _, value in read_records(Source(path, self._problems))), {})
+
+
+def _main_reward(rewards: Any) -> float | None:
+    named = as_dict(rewards)
+    if "reward" not in named and len(named) > 1:
+        raise ValueError(f"several rewards ({', '.join(named)}) and none is called `reward`")
+    return parse_number(named.get("reward", next(iter(named.values()), None)))
+
+
+def _rewards_by_trial(job: dict[str, Any]) -> dict[str, Any]:
+    trials: dict[str, dict[str, str]] = {}
+    for evaluation in map(as_dict, as_dict(as_dict(job.get("stats")).get("evals")).values()):
+        for reward_name, by_value in as_dict(evaluation.get("reward_stats")).items():
+            for value, names in as_dict(by_value).items():
+                for name in as_list(names):
+                    trials.setdefault(str(name), {})[reward_name] = value
+    return trials

@@ -1,0 +1,133 @@
+"""One status for each tool result: from structure first, and from wording last."""
+
+import re
+from typing import Any
+
+from claw_analytics.readers._fields import as_exit_code, parse_json
+from claw_taxonomy import Status
+
+_EDGE = 300  # a status shows at the head or the tail, and the middle is the tool's data
+_LARGEST_PARSED = 200_000
+_STATUS_WORDS = {
+    **dict.fromkeys("error failed failure fail timeout timed_out unavailable disabled killed".split(), Status.ERROR),
+    **dict.fromkeys(["invalid", "not_found"], Status.ERROR),
+    **dict.fromkeys("blocked denied forbidden unauthorized approval-unavailable".split(), Status.DENIED),
+}
+# Only the runtime's own fields use these for the call. In a tool's data they describe a record.
+_RUNTIME_STATUS_WORDS = {
+    **_STATUS_WORDS,
+    **dict.fromkeys(["aborted", "cancelled", "canceled"], Status.CANCELLED),
+    **dict.fromkeys(["running", "approval-pending"], Status.UNKNOWN),
+}
+_ENVELOPE_KEYS = frozenset("status message error errors code reason detail details tool result data msg".split())
+_EXIT_KEYS = ("exitCode", "exit_code", "returncode", "return_code")
+_EXIT_CODE = re.compile(
+    r"(?:^|\n)\(?(?:<returncode>|\[?(?:The )?(?:[Cc]ommand |Process )?"
+    r"(?:[Ee]xit(?:ed)?(?: with)?|finished with exit) (?:code|status):? )(-?\d{1,3})\b"
+)
+_LOST = re.compile(r"\[openclaw\] missing tool result|No result provided|Command still running")
+_CANCELLED = re.compile(
+    r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel|Skipped due to|\[Request interrupted"
+    r"|(?:Operation|Command|Request)(?: was)? aborted)"
+)
+_DENIED = re.compile(r"The user doesn't want to proceed|(?:The )?[Uu]ser (?:denied|rejected|declined|refused)")
+_ERROR = re.compile(
+    r"""(?ix) \W{0,3} (?: (?:tool\ |api\ |execution\ )? (?:error|exception|fatal) \s* (?:[:!-]|\ [a-z(\d])
+    | (?-i: [\w.]*[a-z](?:Error|Exception|Exceeded|Denied|NotFound) \b (?:[:(]|$) )
+    | traceback\ \(most | tool_use_error> | an?\ (?:\w+\ )?error\ (?:has\ )?occurred | ran\ into\ \[errno
+    | (?:\w+\ )? (?:failed|failure) (?:[:.!]|\ to\ |\ for\ |\ with\ |$) | unable\ to\  | could\ not\  | cannot\
+    | invalid\  | (?:permission|access)\ denied | unauthori[sz]ed | forbidden | rate\ limit | (?:\w+\ )?timed\ out
+    | unknown\ (?:tool|function) | (?:http[\ /\d.]{1,5})? [45]\d\d\ (?:not\ found|bad\ |forbidden|unauth|internal|too\ many|service)
+    | 错误|失败|エラー|ошибка|fehler:|erreur\ ?:|erro:|오류 )"""
+)
+_NOT_FOUND = re.compile(r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$")
+_EMPTY = re.compile(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
+_SEARCH_OR_COMPARISON = re.compile(
+    r"(?:^|[|;&\n])\s*(?:xargs |git |sudo )?(?:[ez]?grep|rg|ag|diff|cmp|which|pgrep|test|\[|command -v)\s"
+    r"""(?:"[^"]*"|'[^']*'|2>&1|[^|;&\n"'])*+\s*$"""
+)
+_SHELL_COMPLAINT = re.compile(r"(?i)not found|no such file|denied|usage:|syntax error")
+_SHELL_TOOL = re.compile(r"(?i)bash|shell|exec|terminal|command|cmd")
+
+
+def result_status(
+    text: str, *, flagged: bool, details: dict[str, Any], tool: str | None, arguments: str | None
+) -> tuple[Status, int | None]:
+    """The status and the exit code. `flagged` is the format's error flag, and `details` its structured fields."""
+    head = text[:_EDGE].strip()
+    if details.get("openclawSyntheticMissingToolResult") or _LOST.match(head):
+        return Status.UNKNOWN, None
+    if _CANCELLED.match(head):
+        return Status.CANCELLED, None
+    if _DENIED.match(head):
+        return Status.DENIED, None
+
+    body = parse_json(text) if len(text) <= _LARGEST_PARSED else None
+    fields = body if isinstance(body, dict) else {}
+    exit_code = _exit_code(details, fields)
+    if stated := _stated_status(details, _RUNTIME_STATUS_WORDS):
+        return stated, exit_code
+    from_shell = bool(tool and _SHELL_TOOL.search(tool))
+    if exit_code is None and (from_shell or flagged) and (match := _written_exit_code(head, text[-_EDGE:])):
+        exit_code = int(match[1])
+    if exit_code:
+        return (_search_answer(text) if exit_code == 1 and _is_answer(arguments, head) else Status.ERROR), exit_code
+    if flagged:
+        return Status.ERROR, exit_code
+    if body is not None:
+        words = _STATUS_WORDS if fields.keys() <= _ENVELOPE_KEYS else {"error": Status.ERROR}
+        return _stated_status(fields, words) or (Status.EMPTY if _holds_nothing(body) else Status.OK), exit_code
+    if not head or _EMPTY.match(head):
+        return Status.EMPTY, exit_code
+    # A command that exited 0 may print a log full of errors, and a long text is a document rather than a complaint.
+    is_data = exit_code == 0 or (text.count("\n", 0, 2000) > (1 if from_shell else 12) and "Traceback" not in head)
+    if not is_data and (_ERROR.match(head) or (not from_shell and _NOT_FOUND.match(head))):
+        return Status.ERROR, exit_code
+    return Status.OK, exit_code
+
+
+def _exit_code(*holders: dict[str, Any]) -> int | None:
+    codes = (as_exit_code(fields.get(key)) for fields in holders if fields for key in _EXIT_KEYS)
+    return next((code for code in codes if code is not None), None)
+
+
+def _written_exit_code(head: str, tail: str) -> re.Match[str] | None:
+    return _EXIT_CODE.match(head) or _EXIT_CODE.match(tail.rstrip().rpartition("\n")[2])
+
+
+def _stated_status(fields: dict[str, Any], words: dict[str, Status]) -> Status | None:
+    if not fields:
+        return None
+    verdicts = [fields.get("ok"), fields.get("success")]
+    status = fields.get("status", fields.get("status_code"))
+    if any(verdict is True for verdict in verdicts):
+        return None
+    if isinstance(status, str) and status.lower() in words:
+        return words[status.lower()]
+    if type(status) is int and 400 <= status < 600:
+        return Status.DENIED if status in (401, 403) else Status.ERROR
+    flags = (fields.get(key) is True for key in ("timedOut", "isError", "is_error"))
+    complaint = fields.get("error") or (fields.get("errors") if fields.keys() <= _ENVELOPE_KEYS else None)
+    if any(verdict is False for verdict in verdicts) or any(flags) or complaint not in (None, "none", "None", []):
+        return Status.ERROR if complaint != {} else None
+    return None
+
+
+def _is_answer(arguments: str | None, head: str) -> bool:
+    """Exit status 1 from a search or a comparison means "no match" or "they differ"."""
+    fields = parse_json(arguments or "")
+    command = next((v for k, v in fields.items() if k.startswith(("command", "cmd"))), "") if type(fields) is dict else ""
+    return bool(_SEARCH_OR_COMPARISON.search(str(command)[-_EDGE:])) and not _SHELL_COMPLAINT.search(head)
+
+
+def _search_answer(text: str) -> Status:
+    printed = re.sub(r"</?(?:output|returncode)>|\(no output\)|[\s)]", "", _EXIT_CODE.sub("", text[:_EDGE]))
+    return Status.OK if printed else Status.EMPTY
+
+
+def _holds_nothing(body: Any) -> bool:
+    if not isinstance(body, dict):
+        return not body
+    collections = [value for value in body.values() if isinstance(value, list | dict)]
+    others = {key for key, value in body.items() if value and not isinstance(value, list | dict)}
+    return (not body or bool(collections)) and not any(collections) and others <= {"status", "ok", "success", "query"}

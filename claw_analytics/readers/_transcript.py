@@ -1,0 +1,99 @@
+"""Builds a run's steps: numbers them, counts turns, and pairs results with calls."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+from claw_analytics.readers._fields import as_name, as_text
+from claw_analytics.readers._status import result_status
+from claw_taxonomy import Effect, Kind, Speaker, Step
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.declared_effects: dict[str, Effect] = {}
+        self._turn = 0
+        self._turn_message: int | None = None
+        self._message_index: int | None = None
+        self._time: datetime | None = None
+        self._unanswered: defaultdict[str | None, list[Step]] = defaultdict(list)
+        self._latest_calls: list[Step] = []
+
+    def begin_message(self, index: int | None, time: datetime | None = None) -> None:
+        self._message_index, self._time = index, time
+
+    def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
+        if not text.strip() and not incomplete:
+            return
+        if speaker is Speaker.USER and self._turn_message != self._message_index:
+            self._turn += 1
+            self._turn_message = self._message_index
+        self._add(speaker, kind, text=text, incomplete=incomplete)
+
+    def call(self, tool: Any, call_id: Any, arguments: Any) -> None:
+        name = as_name(tool) or "unnamed"
+        step = self._add(
+            Speaker.AGENT,
+            Kind.TOOL_CALL,
+            tool=name,
+            call_id=as_name(call_id),
+            arguments=as_text(arguments) or "{}",
+            declared_effect=self.declared_effects.get(name),
+        )
+        if self._latest_calls and self._latest_calls[0].message_index != step.message_index:
+            self._latest_calls = []
+        self._latest_calls.append(step)
+        self._unanswered[step.call_id].append(step)
+
+    def result(
+        self,
+        call_id: Any,
+        text: str,
+        *,
+        tool: Any = None,
+        flagged: bool = False,
+        details: dict[str, Any] | None = None,
+        incomplete: bool = False,
+    ) -> None:
+        call_id, tool = as_name(call_id), as_name(tool)
+        call = self._take_call(call_id, tool)
+        tool = call.tool if call else tool
+        status, exit_code = result_status(
+            text, flagged=flagged, details=details or {}, tool=tool, arguments=call.arguments if call else None
+        )
+        self._add(
+            Speaker.TOOL,
+            Kind.TOOL_RESULT,
+            text=text,
+            tool=tool,
+            call_id=call_id,
+            call_step=call.step if call else None,
+            status=status,
+            exit_code=exit_code,
+            incomplete=incomplete,
+        )
+
+    def _take_call(self, call_id: str | None, tool: str | None) -> Step | None:
+        """Ids repeat and are sometimes absent, so the latest message's calls come first, in order."""
+        for place, call in enumerate(self._latest_calls):
+            if call.call_id == call_id if call_id and call.call_id else tool in (None, call.tool):
+                del self._latest_calls[place]
+                waiting = self._unanswered[call.call_id]
+                del waiting[next(i for i in reversed(range(len(waiting))) if waiting[i] is call)]
+                return call
+        earlier = self._unanswered.get(call_id) if call_id else None
+        return earlier.pop() if earlier else None
+
+    def _add(self, speaker: Speaker, kind: Kind, **fields: Any) -> Step:
+        step = Step(
+            step=len(self.steps),
+            turn=self._turn,
+            message_index=self._message_index,
+            speaker=speaker,
+            kind=kind,
+            time=self._time,
+            **fields,
+        )
+        self.steps.append(step)
+        return step
