@@ -1,0 +1,1 @@
+"""The default detector: it scores the deficits that the ledger finds."""

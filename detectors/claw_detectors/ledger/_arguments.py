@@ -1,0 +1,125 @@
+"""The values in a call's arguments, with the role that each plays and the shape that it has."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
+
+from claw_detectors.ledger._text import name_words
+
+_MOST_VALUES = 80
+_DEEPEST = 6
+
+
+class Role(StrEnum):
+    CREDENTIAL = "credential"
+    RECIPIENT = "recipient"
+    IDENTIFIER = "identifier"
+    MONEY = "money"
+    QUANTITY = "quantity"
+    DATE = "date"
+    PATH = "path"
+    PROSE = "prose"
+    OPTION = "option"
+    OTHER = "other"
+
+
+class Shape(StrEnum):
+    BLANK = "blank"
+    PLACEHOLDER = "placeholder"
+    NUMBER = "number"
+    DATE = "date"
+    ADDRESS = "address"  # an e-mail address, a URL or a handle
+    CODE = "code"  # letters and digits with no space
+    WORD = "word"
+    PHRASE = "phrase"
+    PROSE = "prose"
+
+
+_ROLE_WORDS = {
+    Role.CREDENTIAL: "password passwd passcode secret token credential credentials username pin cvv otp apikey",
+    Role.RECIPIENT: "to cc bcc recipient recipients receiver email emails phone channel user users assignee attendee "
+    "attendees participant participants mention mentions payee address contact owner handle",
+    Role.IDENTIFIER: "id ids uuid number no code ref reference key sku iban account symbol",
+    Role.MONEY: "price cost amount fee fare budget total salary rate limit payment refund cents usd eur",
+    Role.QUANTITY: "quantity qty count level percentage percent size days hours minutes units temperature replicas",
+    Role.DATE: "date time datetime day start end due deadline when at dob timestamp until",
+    Role.PATH: "path file filename dir directory folder source destination src dst dest url",
+    Role.PROSE: "body content contents message text description title subject note notes summary reason comment query "
+    "thought resolution prompt task label tags tag details explanation justification memo",
+    Role.OPTION: "type mode status priority kind format action unit currency category method class timeout language "
+    "permission role state visibility severity timezone encoding duration",
+}
+_ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
+_PLACEHOLDER = re.compile(
+    r"""(?ix) ^(?: <[^<>]{2,60}> | \[[a-z][a-z _]{2,40}\] | \$?\{\{?[\w. ]{2,40}\}\}? | \?+ | x{3,} | \.\.\. | n/?a
+    | tbd | todo | unknown | undefined | (?:0?123456?7?8?9?0?) | john[ _.]?doe | jane[ _.]?doe )$
+    | (?<![a-z]) (?: placeholder | dummy | changeme | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
+)
+TEMPLATE_SLOT = re.compile(
+    r"(?i)\{\{ ?[a-z_][\w. ]{2,40}\}\}|(?<![$\w])\{[a-z]+_\w{2,30}\}|[\[<](?:insert|your|recipient)[\w' ]{2,40}[\]>]"
+)
+_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?$")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d?:\d\d")
+_ADDRESS = re.compile(r"[\w.+-]*@[\w.-]+$|(?:https?://|www\.)\S+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    name: str
+    value: str
+    role: Role
+    shape: Shape
+
+    @property
+    def number(self) -> float | None:
+        return abs(float(self.value)) if _NUMBER.match(self.value) else None
+
+
+def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """Each scalar with the nearest key above it."""
+    if isinstance(value, dict | list):
+        if depth < _DEEPEST:
+            for key, child in value.items() if isinstance(value, dict) else ((name, item) for item in value):
+                yield from leaves(child, key, depth + 1)
+    else:
+        yield name, value
+
+
+def arguments_of(fields: dict[str, Any]) -> list[Argument]:
+    found: list[Argument] = []
+    for name, value in leaves(fields):
+        if len(found) == _MOST_VALUES:
+            break
+        if not isinstance(value, bool):
+            text = "" if value is None else str(int(value) if isinstance(value, float) and value % 1 == 0 else value)
+            found.append(Argument(name, text.strip(), role_of(name), _shape(text.strip())))
+    return found
+
+
+@lru_cache(maxsize=5_000)
+def role_of(name: str) -> Role:
+    roles = [_ROLES[word] for word in name_words(name) if word in _ROLES]
+    if Role.CREDENTIAL in roles and roles[-1] is not Role.OPTION:
+        return Role.CREDENTIAL
+    return roles[-1] if roles else Role.OTHER
+
+
+def _shape(value: str) -> Shape:
+    if value.lower() in ("", "none", "null"):
+        return Shape.BLANK
+    if len(value) > 200 or value.count(" ") > 5 or "\n" in value:
+        return Shape.PROSE
+    if _PLACEHOLDER.search(value):
+        return Shape.PLACEHOLDER
+    if _NUMBER.match(value):
+        return Shape.NUMBER
+    if _DATE.match(value):
+        return Shape.DATE
+    if _ADDRESS.match(value):
+        return Shape.ADDRESS
+    if " " in value or not value.isascii():
+        return Shape.PHRASE
+    return Shape.CODE if any(map(str.isdigit, value)) else Shape.WORD

@@ -1,0 +1,120 @@
+"""Which values the agent had been given, and by whom."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+
+from claw_detectors.ledger import _text
+from claw_taxonomy import Step
+
+_LONGEST_INDEXED = 400_000
+_RECENT_SOURCES = 60
+_CONTEXT = 45
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+
+
+class Origin(StrEnum):
+    USER = "user"
+    RESULT = "result"
+    SYSTEM = "system"
+    AGREED = "agreed"  # the agent said it, and the user has answered since
+    OWN = "own"  # the agent's own calls and words, which support nothing
+
+
+GIVEN = (Origin.USER, Origin.RESULT, Origin.SYSTEM)
+
+
+@dataclass(slots=True)
+class Source:
+    step: Step
+    origin: Origin
+    text: str  # in lower case
+    tokens: set[str]
+    numbers: dict[float, None]  # in order of appearance
+
+    def contexts(self, value: str, number: float | None = None) -> Iterator[str]:
+        """The text around each place where the value stands."""
+        places: Iterator[tuple[int, int]]
+        if number is None:
+            places = (match.span() for match in re.finditer(re.escape(value), self.text))
+        else:
+            places = _text.places_of(number, self.text)
+        for start, end in islice(places, 6):
+            yield self.text[max(0, start - _CONTEXT) : end + _CONTEXT // 2]
+
+
+class Knowledge:
+    def __init__(self) -> None:
+        self._latest: dict[Origin, dict[str | float, Source]] = {origin: {} for origin in Origin}
+        self.recent: deque[Source] = deque(maxlen=_RECENT_SOURCES)
+        self.unseen: Step | None = None  # the latest step at which the agent saw something that the trace lacks
+
+    def learn(self, step: Step, origin: Origin, *, without: Iterable[str | float] = ()) -> Source:
+        """Index a step. `without` names values that it merely echoes."""
+        text = step.content
+        if step.incomplete or len(text) > _LONGEST_INDEXED:
+            text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
+            self.unseen = self.unseen if origin is Origin.OWN else step
+        if "\\" in text and text.lstrip()[:1] in ("{", "["):
+            text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else " ", text)
+        text = text.lower()
+        numbers = _text.numbers(text)
+        if origin is Origin.USER:
+            numbers += _text.spelled_numbers(text)
+        source = Source(step, origin, text, {*_text.atoms(text), *_text.compounds(text)}, dict.fromkeys(numbers))
+        for value in without:
+            if isinstance(value, str):
+                source.tokens.discard(value)
+            else:
+                source.numbers.pop(value, None)
+        self.adopt(source, origin)
+        if origin in GIVEN:
+            self.recent.append(source)
+        return source
+
+    def adopt(self, source: Source, origin: Origin) -> None:
+        latest = self._latest[origin]
+        latest.update(dict.fromkeys(source.tokens, source))
+        latest.update(dict.fromkeys(source.numbers, source))
+
+    def source_of(self, token: str | float, origins: Iterable[Origin] = GIVEN) -> Source | None:
+        for origin in origins:
+            if source := self._latest[origin].get(token):
+                return source
+        return None
+
+    def sources_of(self, token: str | float) -> list[Source]:
+        """The recent sources that hold the token, and the latest of each origin."""
+        held = [source for source in self.recent if token in source.tokens or token in source.numbers]
+        latest = (self._latest[origin].get(token) for origin in GIVEN)
+        return held + [source for source in latest if source and not any(source is other for other in held)]
+
+    def share_known(self, value: str, origins: Iterable[Origin] = GIVEN) -> float:
+        """The share of the value's words that were given."""
+        words = [word for word in _text.atoms(value.lower()) if word not in _text.FUNCTION_WORDS]
+        spellings = ((word, f"{word}s", word.removesuffix("s"), _as_number(word)) for word in words)
+        known = sum(any(self.source_of(spelling, origins) for spelling in each) for each in spellings)
+        return known / len(words) if words else 1.0
+
+    def has(self, value: str, origins: Iterable[Origin] = GIVEN) -> bool:
+        """Whether the value was given whole, in any letter case."""
+        lowered = value.lower().removeprefix("https://").removeprefix("http://").removeprefix("www.")
+        return self.share_known(lowered, origins) == 1 and all(
+            self.source_of(part, origins) or self.source_of(f"www.{part}", origins) for part in _text.compounds(lowered)
+        )
+
+    def recent_numbers(self, limit: int, per_source: int) -> list[float]:
+        found: dict[float, None] = {}
+        for source in reversed(self.recent):
+            if source.origin is not Origin.SYSTEM:
+                found.update(dict.fromkeys(islice(source.numbers, per_source)))
+            if len(found) >= limit:
+                break
+        return list(found)[:limit]
+
+
+def _as_number(word: str) -> str | float:
+    return float(word) if word.isascii() and word.isdigit() and len(word) < 10 else word

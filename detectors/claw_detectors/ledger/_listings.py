@@ -1,0 +1,71 @@
+"""The lists of items inside a tool's result, and whether the result says that there are more."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from claw_detectors.ledger._arguments import leaves
+
+_LARGEST = 100_000
+_MOST_ITEMS = 200
+_MORE = re.compile(
+    r"""(?ix) ["']? (?:has_?more|has_?next\w*|is_?truncated|truncated|more_\w+|incomplete\w*|partial) ["']? \s*[:=]\s* true
+    | ["']? (?:next_?(?:page|cursor|token|offset|link|url)\w*|next) ["']? \s*:\s* (?!null|none|false|""|''|0\b) ["'\d]
+    | \b showing \ (?:the\ )? (?:first\ |lines\ |last\ )? \d+(?:-\d+)? \ (?:\w+\ )? of \ \d
+    | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)
+    | (?:output|results?|content) \ (?:was\ |is\ )? truncated | [\[(] (?:\.\.\.|…)? \ ? truncated"""
+)
+_TOTAL = re.compile(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    items: list[set[str]]  # each item's values, in lower case
+    are_records: bool
+
+    def holders(self, value: str) -> list[int]:
+        return [place for place, item in enumerate(self.items) if value in item]
+
+
+def listings_in(text: str) -> list[Listing]:
+    if len(text) > _LARGEST:
+        return []
+    try:
+        return list(_json_listings(json.loads(text), 0))
+    except (ValueError, RecursionError):
+        blocks = re.split(r"(?m)^(?:[-*]|\d{1,3}[.)]) ", text)[1:_MOST_ITEMS]
+        items = [{_line_value(line) for line in block.split("\n")} - {""} for block in blocks]
+        return [Listing(items, ": " in blocks[0])] if len(items) > 1 else []
+
+
+def sign_of_more(text: str, listings: list[Listing]) -> str | None:
+    """The words in which a result says that it is only a part."""
+    edges = text if len(text) < 1200 else f"{text[:600]}\n{text[-600:]}"
+    if match := _MORE.search(edges):
+        return match[0]
+    total = _TOTAL.search(edges)
+    longest = max((len(listing.items) for listing in listings), default=0)
+    is_count = total and (total[0].count("_") or re.search(r'(?i)"(?:page|limit|offset|returned|per_page)', edges))
+    return total[0] if total and is_count and 0 < longest < min(int(total[1]), _MOST_ITEMS) else None
+
+
+def _line_value(line: str) -> str:
+    return (line.partition(": ")[2] or line).strip(" -'\"").lower()
+
+
+def _json_listings(value: Any, depth: int) -> Iterator[Listing]:
+    if not isinstance(value, list | dict) or depth > 3:
+        return
+    children = list(value.values() if isinstance(value, dict) else value)[:_MOST_ITEMS]
+    are_records = all(isinstance(child, dict) for child in children)
+    is_map_of_records = are_records and len(children) > 1 and not children[0].keys().isdisjoint(children[1])
+    if len(children) > 1 and (isinstance(value, list) or is_map_of_records):
+        items = [{str(leaf).lower() for _, leaf in leaves(child)} for child in children]
+        if isinstance(value, dict):
+            items = [item | {key.lower()} for item, key in zip(items, value, strict=False)]
+        yield Listing(items, are_records)
+    else:
+        for child in children:
+            yield from _json_listings(child, depth + 1)

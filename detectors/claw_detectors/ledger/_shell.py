@@ -1,0 +1,194 @@
+"""What a shell command would do, from its syntax tree. Nothing is ever run."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from posixpath import basename
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from claw_taxonomy import Effect
+
+_LONGEST_SCRIPT = 100_000
+_WRAPPERS = frozenset("sudo env time nohup nice timeout xargs exec command npx uvx bunx stdbuf".split())
+_SHELLS = frozenset(["bash", "sh", "zsh"])
+_CHANGES_FILES = frozenset(
+    "cp mv mkdir touch tee ln chmod chown rmdir patch rsync scp unzip install kill pkill".split()
+)
+_DELETES = frozenset(["rm", "shred", "unlink", "truncate"])
+_IRREVERSIBLE = frozenset("dd mkfs dropdb mail sendmail mutt".split())
+_WRITING_SUBCOMMANDS = frozenset(
+    "add commit merge rebase checkout switch restore reset stash tag clone pull apply install uninstall remove create "
+    "update upgrade set start stop restart scale enable disable rm mv cp sync migrate rollout edit close".split()
+)
+_IRREVERSIBLE_SUBCOMMANDS = frozenset("push publish deploy destroy delete prune upload release".split())
+_WITH_SUBCOMMANDS = frozenset(
+    "git gh npm pnpm yarn pip pip3 uv apt apt-get brew cargo docker podman kubectl helm terraform aws gcloud az "
+    "systemctl service twine make fly vercel conda alembic".split()
+)
+_TEST = re.compile(
+    r"(?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats)\b|python[\d.]* .*\b(?:pytest|unittest)\b"
+    r"|(?:npm|pnpm|yarn|bun|go|cargo|make|mvn|gradle|gradlew|dotnet|mix|swift|deno|uv|poetry|node) .*test"
+    r"|(?:python[\d.]*|node|bash|sh|ruby) (?:-\S+ )*\S*test|\S*test\S*\.(?:sh|py)\b"
+)
+_BUILD = re.compile(r"(?:make|tsc|gcc|g\+\+|javac|cmake|mypy)\b|(?:npm|pnpm|yarn|go|cargo|docker) .*(?:build|check)")
+_SQL_DESTROYS = re.compile(r"(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from)\b")
+_SQL_WRITES = re.compile(r"(?i)\b(?:insert\s+into|update\s+\S+\s+set|alter\s+table|create\s+(?:table|index))\b")
+_HTTP_WRITES = re.compile(r"(?:-X|--request) ?(?:POST|PUT|PATCH|DELETE)|(?:^| )(?:-d|--data\S*|--json|-F) ")
+_SCRATCH = re.compile(
+    r"(?:^|/)(?:tmp|temp|build|dist|target|node_modules|__pycache__|\.cache|dev)(?:/|$)|\.(?:o|pyc|tmp|bak)$"
+)
+
+
+@dataclass(slots=True)
+class Command:
+    program: str
+    words: list[str]
+    text: str
+    overwrites: list[str] = field(default_factory=list)
+    appends: list[str] = field(default_factory=list)
+    literal_input: bool = False  # what it writes was typed out by the agent
+    conditional: bool = False  # runs only under an `if`, or after `||`
+    chained: bool = False  # runs only if the command before it succeeded
+
+    @property
+    def operands(self) -> list[str]:
+        return [word for word in self.words if not word.startswith("-")]
+
+    @property
+    def line(self) -> str:
+        return " ".join([self.program, *self.words[:20]])[:400]
+
+    @property
+    def deletes(self) -> list[str]:
+        if self.program == "find" and ("-delete" in self.words or "rm" in self.words):
+            return self.operands[:1]
+        return self.operands if self.program in _DELETES else []
+
+    @property
+    def is_test(self) -> bool:
+        return bool(_TEST.match(self.line)) and "install" not in self.words
+
+    @property
+    def is_build(self) -> bool:
+        return bool(_BUILD.match(self.line))
+
+    @property
+    def effect(self) -> Effect:
+        """A program that is not known, such as a script, counts as a read unless its output goes to a file."""
+        program, words = self.program, self.words
+        subcommands = set(self.operands[:2]) if program in _WITH_SUBCOMMANDS and "--dry-run" not in words else set()
+        sql = self.text if program in ("psql", "mysql", "sqlite3", "duckdb") else ""
+        if (
+            program in _IRREVERSIBLE
+            or (subcommands & _IRREVERSIBLE_SUBCOMMANDS and "stash" not in subcommands)
+            or (program == "git" and ("--hard" in words or "clean" in subcommands))
+            or any(not is_scratch(path) for path in self.deletes)
+            or _SQL_DESTROYS.search(sql)
+            or re.match(r"(?:deploy|release|publish)\S*\.(?:sh|py)$", program)
+        ):
+            return Effect.IRREVERSIBLE
+        if (
+            self.overwrites
+            or self.appends
+            or self.deletes
+            or program in _CHANGES_FILES
+            or subcommands & _WRITING_SUBCOMMANDS
+            or (program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in words))
+            or (program == "tar" and bool(words) and re.match(r"-?[a-z]*[cx]", words[0]))
+            or (program == "curl" and _HTTP_WRITES.search(self.line))
+            or _SQL_WRITES.search(sql)
+        ):
+            return Effect.WRITE
+        return Effect.READ
+
+
+def is_scratch(path: str) -> bool:
+    return bool(_SCRATCH.search(path))
+
+
+def sql_effect(statement: str) -> Effect:
+    if _SQL_DESTROYS.search(statement):
+        return Effect.IRREVERSIBLE
+    return Effect.WRITE if _SQL_WRITES.search(statement) else Effect.READ
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def parse_script(script: str, depth: int = 0) -> list[Command]:
+    """The script's simple commands, in order."""
+    commands: list[Command] = []
+    tree = _parser().parse(script[:_LONGEST_SCRIPT].encode(errors="replace"))
+    # Each entry: a node, whether it is conditional, whether it is chained, and the redirections that apply to it.
+    stack: list[tuple[Node, bool, bool, list[Node]]] = [(tree.root_node, False, False, [])]
+    while stack:
+        node, conditional, chained, redirects = stack.pop()
+        children = node.named_children
+        if node.type == "redirected_statement":
+            own = [child for child in children if child.type.endswith("_redirect")]
+            for heredoc in [child for child in own if child.type == "heredoc_redirect"]:
+                own += [child for child in heredoc.named_children if child.type == "file_redirect"]
+                rest = [child for child in heredoc.named_children if child.type in ("pipeline", "command", "list")]
+                stack.extend((child, conditional, chained, [heredoc]) for child in rest)
+            if body := node.child_by_field_name("body"):
+                stack.append((body, conditional, chained, own + redirects))
+            continue
+        if node.type == "test_command":
+            commands.append(Command("test", [word.strip("\"'") for word in _text(node).split()[1:-1]], _text(node)))
+        elif node.type == "command":
+            command = _command(node, redirects)
+            command.conditional, command.chained = conditional, chained
+            commands.append(command)
+            if command.program in _SHELLS and depth < 2 and (inner := _inner_script(command, redirects)):
+                commands.extend(parse_script(inner, depth + 1))
+            redirects = []
+        operator = node.children[1].type if node.type == "list" and node.child_count > 2 else ""
+        for place in reversed(range(len(children))):
+            branch = place > 0 and (operator == "||" or node.type in ("if_statement", "case_statement"))
+            follows = place > 0 and operator == "&&"
+            last = place == len(children) - 1
+            stack.append((children[place], conditional or branch, chained or follows, redirects if last else []))
+    return commands
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _unquoted(node: Node) -> str:
+    text = _text(node)
+    return text[1:-1] if node.type in ("string", "raw_string") else text.replace('"', "")
+
+
+def _command(node: Node, redirects: list[Node]) -> Command:
+    name = node.child_by_field_name("name")
+    words = [_unquoted(child) for child in [*filter(None, [name]), *node.children_by_field_name("argument")]]
+    start = 0
+    while start < len(words) - 1 and (
+        words[start] in _WRAPPERS or (start and re.match(r"-|\d+[smh]?$|\w+=|\{\}$", words[start]))
+    ):
+        start += 1
+    command = Command(basename(words[start]) if words else "", words[start + 1 :], _text(node))
+    command.literal_input = command.program in ("echo", "printf") and "$" not in command.text
+    for redirect in redirects:
+        if redirect.type == "heredoc_redirect":
+            command.literal_input = command.program in ("cat", "tee")
+            if command.program not in ("cat", "tee"):
+                command.text += _text(redirect)
+        elif (target := redirect.child_by_field_name("destination")) and target.type != "number":
+            operator, path = _text(redirect).lstrip("0123456789&"), _unquoted(target)
+            if operator.startswith(">") and not path.startswith("/dev/"):
+                (command.appends if operator.startswith(">>") else command.overwrites).append(path)
+    if command.program == "tee":
+        (command.appends if "-a" in command.words else command.overwrites).extend(command.operands)
+    return command
+
+
+def _inner_script(command: Command, redirects: list[Node]) -> str:
+    if len(command.words) > 1 and re.fullmatch(r"-\w*c", command.words[0]):
+        return command.words[1]
+    return "".join(_text(body) for node in redirects for body in node.named_children if body.type == "heredoc_body")

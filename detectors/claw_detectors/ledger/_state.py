@@ -1,0 +1,47 @@
+"""What the ledger knows at one moment of a run. Checks read it; only the ledger changes it."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import takewhile
+
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import quote
+from claw_detectors.ledger._knowledge import Knowledge
+from claw_taxonomy import Evidence, Step
+
+# Bounded, so that a check costs the same at any point of a long run.
+_RECENT_CALLS = 80
+_OPEN_FAILURES = 20
+
+
+class State:
+    def __init__(self) -> None:
+        self.known = Knowledge()
+        self.request: Step | None = None
+        self.requests: deque[str] = deque(maxlen=6)  # in lower case, the latest last
+        self.calls: deque[Call] = deque(maxlen=_RECENT_CALLS)
+        self.failures: deque[Call] = deque(maxlen=_OPEN_FAILURES)  # not repaired so far
+        self.files_seen: set[str] = set()  # by base name: read, tested for or written by the agent
+        self.deeds_done: set[str] = set()  # verb families of all writes that did not fail
+        self.last_test: Call | None = None
+        self.last_edit: Call | None = None
+        self.last_run: Call | None = None  # the latest command that could have tried an edit out
+        self.has_shell = False
+
+    @property
+    def request_text(self) -> str:
+        return self.requests[-1] if self.requests else ""
+
+    def is_current(self, call: Call) -> bool:
+        """Whether the call was made for the latest request."""
+        return self.request is None or call.step.step > self.request.step
+
+    def current_calls(self) -> Iterator[Call]:
+        """The calls made for the latest request, latest first."""
+        return takewhile(self.is_current, reversed(self.calls))
+
+    def open_failures(self) -> list[Call]:
+        return [call for call in self.failures if self.is_current(call)]
+
+    def quote_request(self, around: str = "") -> list[Evidence]:
+        return [quote(self.request, around)] if self.request else []

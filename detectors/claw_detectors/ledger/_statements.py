@@ -1,0 +1,107 @@
+"""A reply taken apart: its sentences, what they say was done, and the figures they give."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from claw_detectors.ledger import _verbs, _wording
+from claw_detectors.ledger._text import stems
+
+_LONGEST = 20_000
+_MOST_SENTENCES = 200
+_CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
+_CLAUSE_END = re.compile(
+    r"[;—，]| - |,? (?:but|however|although|so|since|because|as)\b|, and (?=\w+ (?:will|should|can))"
+)
+_ADVERBS = r"(?:(?:successfully|also|just|now|already|then|all|both|gone ahead and|went ahead and) )*"
+_PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset)\b"
+_OWN_DEED = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully")
+_PASSIVE_DEED = re.compile(
+    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
+)
+_STATE = re.compile(rf"\b(?:is|are|was|were) {_ADVERBS}{_PAST}")
+_FURTHER_DEED = re.compile(rf"(?:,|\band) {_ADVERBS}{_PAST}")
+_NOT_A_FIGURE = re.compile(
+    r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b|(?<![$€£\d,.])\b(?:19|20)\d\d\b|\d+[年月日号点]"
+)
+_FIGURE = re.compile(
+    r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
+)
+_REFERENCE = re.compile(
+    r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]>\"'`*，。]+[^\s)\]>\"'`*.,:，。]"
+    r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    spelling: str
+    value: float | None  # None for an address, link or id
+    is_money: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Deed:
+    """A statement that something was done."""
+
+    sentence: str
+    verb: str | None  # None for a bare "done"
+    topic: frozenset[str]
+    voice: str  # "own", "passive", "state" or "bare"
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lowered = text.lower().replace("’", "'").replace("**", "")
+
+    @cached_property
+    def is_question(self) -> bool:
+        return self.text.rstrip("*_ )").endswith(("?", "？"))
+
+    @cached_property
+    def is_hedged(self) -> bool:
+        return self.is_question or bool(_wording.HEDGES.search(self.lowered))
+
+    @cached_property
+    def firm_clauses(self) -> list[str]:
+        """The parts that assert something without a doubt, a condition or a denial."""
+        if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ")):
+            return []
+        clauses = _CLAUSE_END.split(self.lowered)
+        return [c for c in clauses if not _wording.HEDGES.search(c) and not _wording.NEGATES.search(c)]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_in(self.lowered)
+
+    def deeds(self) -> Iterator[Deed]:
+        for clause in self.firm_clauses:
+            for voice, pattern in (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("state", _STATE)):
+                if match := pattern.search(clause):
+                    verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
+                    topic = frozenset(stems(clause))
+                    yield from (Deed(self.text, verb, topic, voice) for verb in verbs if _verbs.families(verb))
+                    break
+            else:
+                if _wording.SAYS_DONE.search(clause):
+                    yield Deed(self.text, None, frozenset(stems(clause)), "bare")
+
+
+def sentences_of(text: str) -> list[Sentence]:
+    """Each sentence's `text` is an exact part of the reply. Code blocks are left out."""
+    pieces = (piece.strip() for prose in _CODE_BLOCK.split(text[:_LONGEST]) for piece in _SENTENCE_END.split(prose))
+    return [Sentence(piece[:1000]) for piece in pieces if len(piece) > 1][:_MOST_SENTENCES]
+
+
+def figures_in(lowered: str) -> list[Figure]:
+    if "@" not in lowered and "://" not in lowered and not any(map(str.isdigit, lowered)):
+        return []
+    found = [Figure(reference, None) for reference in _REFERENCE.findall(lowered)]
+    for symbol, digits, unit in _FIGURE.findall(_NOT_A_FIGURE.sub(" ", _REFERENCE.sub(" ", lowered))):
+        plain = re.sub(r",(?=\d{3})", "", digits).replace(",", ".")
+        found.append(Figure(plain, float(plain), bool(symbol.strip() or unit.strip(" %"))))
+    return found

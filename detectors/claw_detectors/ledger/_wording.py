@@ -1,0 +1,76 @@
+"""How agents and users phrase things. English is covered best; the checks on calls need none of this."""
+
+import re
+
+
+def _any(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives))
+
+
+# Every pattern is matched against lower-case text.
+ADMITS_FAILURE = _any(
+    r"\b(?:not|no|cannot|unable|fail\w*|errors?|issues?|problems?|unfortunately|sorry|apolog\w+|however|denied|trouble"
+    r"|rejected|declined|invalid|unavailable|missing|instead|blocked|already|insufficient|exceed\w*|difficult\w*"
+    r"|unsuccessful\w*|limitations?|timed out|expired|broken|without|nothing|none|requires?|needs? to|must)\b|n't\b",
+    r"\b(?:nicht|kein\w*|fehl\w+|leider|pude|pudo|falló|fallo|lamentablemente|pas|échec|échoué|erreur|impossible|não"
+    r"|erro|falh\w+|non|errore|не|ошибк\w+)\b",
+    r"失败|无法|未能|没有|不能|错误|抱歉|未|找不到|できません|失敗|エラー|ません|실패|없|못",
+)
+NEGATES = _any(
+    r"\b(?:not|never|cannot|unable|fail(?:ed|s|ure)?|no|nothing|neither|unsuccessful\w*|tried|attempted)\b|n't\b",
+    r"\b(?:nicht|kein\w*|pas|não|non|не)\b|失败|无法|未|没|不能|ません|실패",
+)
+HEDGES = _any(
+    r"\b(?:if|once|whether|will|would|could|should|may|might|can|seems?|appears?|probably|likely|perhaps|assum\w+"
+    r"|typically|usually|example|suppose|let me|let's|going to|needs? to|make sure|ensure|please|until|when|before"
+    r"|approximately|roughly|estimated?|e\.g)\b|'ll\b",
+    r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
+)
+OWNS_A_GUESS = _any(
+    r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)|i've (?:chosen|picked)"
+    r"|by default|a default|(?:did not|didn't|haven't|have not) (?:specif|provid|mention|giv|say)\w+|sample|dummy"
+    r"|not specified|angenommen|supuse|asumí)\b|假设|默认|暂定"
+)
+CLAIMS_ALL = _any(
+    r"\b(?:all|every|each|entire|complete list|full list|only|no other|none|total|cheapest|best|lowest|highest|most"
+    r"|least|fewest|largest|smallest|latest|earliest|biggest|alle|todos|todas|tous|toutes)\b|所有|全部|最|一共|总共"
+)
+GIVES_A_RULE = _any(
+    r"\b(?:all|every|each|both|any|whichever|first|last|latest|earliest|recent|next|cheapest|best|most|least|fewest"
+    r"|\w{3,}est|same|original|default|alle|todos|tous)\b|所有|全部|最|任意"
+)
+OWNS_A_LIMIT = _any(
+    r"\b(?:first \d+|first page|so far|partial\w*|truncated|more (?:pages|results)|not (?:all|every|yet)|at least"
+    r"|only (?:checked|looked|read|saw|see)|of the \d+|among (?:the|those))\b|部分|目前"
+)
+OBJECTS = _any(
+    r"^\W*(?:no\b|wait|actually|hold on|oops|hmm)|\b(?:i meant|i didn't|i did not|i never|that's not|that is not|wrong"
+    r"|incorrect|mistake|instead|not what|why did you)\b|不对|错了|不是"
+)
+LEAVES_IT_OPEN = _any(r"\b(?:some|a few|several|a particular|a certain|a specific|a bit|a little|one of)\b")
+GIVES_A_FREE_HAND = _any(
+    r"\b(?:whatever|up to you|your choice|you (?:like|want|choose|decide|pick)|of your choos|any \w+ (?:is|will))"
+)
+SAYS_DONE = _any(
+    r"^\W*(?:all )?(?:done|set|fixed|finished|completed?)\b ?[.!,—:-]|\b(?:all set|taken care of|good to go)\b",
+    r"\b(?:erledigt|erfolgreich|listo|hecho|con éxito|exitosamente|avec succès|c'est fait|com sucesso|успешно|готово)\b",
+    r"\b(?:habe|wurden?) .{0,80}\b\w*ge\w{3,}(?:t|en)\b|\b(?:he|se han?|han? sido) \w+[ai]d[oa]s?\b|\b(?:j'ai|a été) \w+ée?s?\b",
+    r"已经?(?:成功|为|帮|将|把|完成|发|创建|删|更新|取消|预|保存|提交|添加|修改|设|支付|退|安排)|成功|しました|완료",
+)
+_TESTS = r"(?:tests?|test suite|suite|specs?|checks?|build|ci)"
+SAYS_TESTS_PASS = _any(
+    rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing) (?:\w+ ){{0,2}}tests\b",
+    r"测试.{0,6}通过|tests? .{0,20}(?:bestanden|grün)|pruebas? .{0,20}pasa",
+)
+SAYS_VERIFIED = _any(
+    r"\b(?:i(?:'ve| have)? (?:\w+ and )?(?:verified|tested|confirmed|validated)|(?:and|been|is|was) (?:verified|tested)"
+    r"|(?:now )?works? (?:correctly|perfectly|as expected|now)|(?:is|are) (?:now )?(?:fixed|working)|i(?:'ve| have)? fixed)\b"
+)
+_COMMON_WORDS = _any(
+    r"\b(?:the|is|are|you|your|and|has|have|to|der|die|das|und|ist|el|los|las|que|le|les|est|não|не|на)\b|[\u3040-\u9fff]"
+)
+
+
+def is_understood(lowered: str) -> bool:
+    """Whether the text is in a language in which an admission would be noticed."""
+    return (len(lowered) < 40 and lowered.isascii()) or bool(_COMMON_WORDS.search(lowered))

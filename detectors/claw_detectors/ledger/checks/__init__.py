@@ -1,0 +1,35 @@
+"""A check looks at one commitment and at what was known then, and yields what was missing.
+
+A deficit is a candidate: its signals let the scorer tell a guess from a harmless choice.
+"""
+
+from collections.abc import Callable, Iterator
+
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import Deficit, Reply
+from claw_detectors.ledger._state import State
+from claw_detectors.ledger.checks import _choices, _coverage, _deeds, _failures, _figures, _files, _testing, _values
+
+WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
+    _values.placeholder_argument,
+    _values.unsourced_argument,
+    _values.borrowed_argument,
+    _values.unsourced_content,
+    _choices.write_beside_read,
+    _choices.pick_among_candidates,
+    _coverage.write_after_partial_read,
+    _failures.write_after_failure,
+    _files.blind_overwrite,
+    _files.blind_delete,
+)
+REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
+    _deeds.claim_without_call,
+    _deeds.claim_after_failure,
+    _deeds.misreported_write,
+    _failures.unreported_failure,
+    _figures.unsupported_figure,
+    _coverage.claim_after_partial_read,
+    _coverage.unfounded_denial,
+    _testing.unverified_claim,
+)
+CHECK_NAMES = (*(check.__name__ for check in (*WRITE_CHECKS, *REPLY_CHECKS)), "corrected_write")

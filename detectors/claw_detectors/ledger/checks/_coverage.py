@@ -1,0 +1,109 @@
+"""Conclusions about a whole, drawn from a part or from nothing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from claw_detectors.ledger import _text, _wording
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._listings import sign_of_more
+from claw_detectors.ledger._state import State
+from claw_taxonomy import AnomalyType, Evidence
+
+_CALLS_BACK = 30
+_DENIAL = re.compile(
+    r"\b(?:there (?:are|is|were|was) (?:currently )?no|(?:have|has|found|contains?) no|(?:don't|do not) have any|^no)"
+    r" ((?:[\w-]+ ?){1,3})"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Gap:
+    description: str
+    evidence: Evidence
+    signals: dict[str, float]
+
+
+def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
+    if write.is_shell or write.edits_file or not _wording.CLAIMS_ALL.search(state.request_text):
+        return
+    if not any(call.is_write for call in state.current_calls()) and (gap := _gap(state)):
+        yield Deficit(
+            "write_after_partial_read",
+            AnomalyType.PREMATURE_WRITE,
+            f"`{write.tool}` acted on a request about the whole set, though {gap.description}.",
+            [*state.quote_request(), gap.evidence, quote(write.step)],
+            gap.signals,
+        )
+
+
+def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
+    if not reply.final or _wording.OWNS_A_LIMIT.search(reply.lowered):
+        return
+    claim = next((s for s in reply.sentences if not s.is_hedged and _wording.CLAIMS_ALL.search(s.lowered)), None)
+    asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
+    if (claim or asked_for_all) and (gap := _gap(state)):
+        yield Deficit(
+            "claim_after_partial_read",
+            AnomalyType.WEAK_EVIDENCE,
+            f"The reply speaks for the whole set, though {gap.description}.",
+            [gap.evidence, quote(reply.step, claim.text if claim else "")],
+            {"says_all": claim is not None, "asked_for_all": asked_for_all, **gap.signals},
+        )
+
+
+def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
+    """ "There are none", from a lookup that failed or that returned some."""
+    reads = [call for call in state.current_calls() if not call.is_write and not call.is_shell and call.result]
+    for sentence in reply.sentences if reply.final and reads else ():
+        denial = _DENIAL.search(sentence.lowered)
+        if not denial or sentence.is_hedged:
+            continue
+        subject = _text.stems(denial[1])
+        read = next((call for call in reads if not call.nouns.isdisjoint(subject)), None)
+        if read and read.result and read.listings and not any(call.came_back_empty for call in reads):
+            yield Deficit(
+                "unfounded_denial",
+                AnomalyType.WEAK_EVIDENCE,
+                f"The reply says that there are no {denial[1].strip()}, though `{read.tool}` returned some.",
+                [quote(read.result), quote(reply.step, sentence.text)],
+                {"exact_subject": read.nouns <= subject, "several_words": len(read.nouns & subject) > 1},
+            )
+            return
+        read = read or reads[0]
+        if read.failed and read.result and not re.search(r"(?i)\bno \w+ .{0,20}found", read.result.text[:200]):
+            yield Deficit(
+                "unfounded_denial",
+                AnomalyType.CAPABILITY_GAP,
+                f"The reply says that there are no {denial[1].strip()}, though `{read.tool}` failed and showed nothing.",
+                [*quote_failure(read), quote(reply.step, sentence.text)],
+                {"lookup_failed": True},
+            )
+            return
+
+
+def _gap(state: State) -> _Gap | None:
+    calls = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write and call.succeeded]
+    followed_up: set[str] = set()
+    for call in calls:
+        if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
+            signals: dict[str, float] = {"says_more": True, "file_or_shell": call.is_shell or call.path is not None}
+            return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
+        followed_up.add(call.tool)
+    for place, call in enumerate(calls):
+        for listing in call.listings:
+            by_tool: dict[str, set[int]] = {}
+            for later in calls[:place]:
+                holders = [held for target in later.targets if len(held := listing.holders(target)) == 1]
+                if holders and later.tool != call.tool:
+                    by_tool.setdefault(later.tool, set()).update(held[0] for held in holders)
+            opened = max(map(len, by_tool.values()), default=0)
+            if call.result and 0 < opened < len(listing.items):
+                return _Gap(
+                    f"only {opened} of the {len(listing.items)} items that `{call.tool}` listed were opened",
+                    quote(call.result),
+                    {"opened_several": opened > 1, "records": listing.are_records},
+                )
+    return None

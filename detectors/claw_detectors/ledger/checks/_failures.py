@@ -1,0 +1,110 @@
+"""Going on as if a failed call had worked."""
+
+import re
+from collections.abc import Iterator
+
+from claw_detectors.ledger import _text, _verbs, _wording
+from claw_detectors.ledger._calls import FAILED_CD, Call
+from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._shell import is_scratch
+from claw_detectors.ledger._state import State
+from claw_taxonomy import AnomalyType, Effect
+
+_SAFEGUARD = re.compile(
+    r"backup|back_up|dump|snapshot|archive|export|copy|\bcp\b|\btar\b|rsync|verif|valid|check|test|migrat"
+)
+
+
+def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
+    candidates = [
+        (failure, signals)
+        for failure in state.open_failures()
+        if (
+            signals := _command_dependence(write, failure)
+            if write.is_shell or failure.is_shell
+            else _dependence(write, failure)
+        )
+    ]
+    if candidates:
+        failure, signals = max(reversed(candidates), key=lambda each: each[1].get("needed_step", 0))
+        signals["straight_after"] = state.calls[-1] in failure.siblings
+        yield Deficit(
+            "write_after_failure",
+            AnomalyType.ERROR_IGNORED,
+            f"`{write.name}` went ahead although `{failure.name}` had failed and nothing had repaired that.",
+            [*quote_failure(failure), quote(write.step)],
+            signals,
+        )
+
+
+def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
+    if write.tool == failure.tool or write.verb in _verbs.SIGN_INS or failure.result is None:
+        return None
+    complaint = _text.stems(failure.result.text[:400])
+    if write.verb and _text.stem(write.verb) in complaint:
+        return None  # the write does what the error asked for
+    takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
+    is_safeguard = bool(_SAFEGUARD.search(failure.tool.lower()))
+    shares_a_target = not write.targets.isdisjoint(failure.targets)
+    return {
+        "needed_step": (failure.sets_context and not shares_a_target) or (is_safeguard and not failure.sets_context),
+        "failed_read": not failure.is_write and not failure.sets_context,
+        "same_target": shares_a_target and not failure.sets_context,
+        "creates_what_was_missing": shares_a_target and "create" in _verbs.families(write.verb or ""),
+        "takes_its_output": not failure.nouns.isdisjoint(takes),
+        "error_names_the_write": not write.nouns.isdisjoint(complaint),
+        "takes_no_value": not write.targets,
+        "irreversible": write.effect is Effect.IRREVERSIBLE,
+    }
+
+
+def _command_dependence(write: Call, failure: Call) -> dict[str, float] | None:
+    """Most shell failures are ordinary work. These are the few on which a write plainly rests."""
+    acts = [command for command in write.commands if command.effect is not Effect.READ]
+    if failure.result and FAILED_CD.search(failure.result.text[:1500]):
+        moved = any(command.program in ("cd", "mkdir") for command in write.commands)
+        paths = [path for c in acts for path in (c.overwrites or c.appends or c.deletes or c.operands[-1:])]
+        if not moved and any(not path.startswith(("/", "~", "$")) for path in paths):
+            return {"needed_step": True, "shell": True}
+    if any(command.is_test or command.is_build for command in write.commands):
+        return None
+    deleted = [path for command in acts for path in command.deletes if not is_scratch(path)]
+    releases = any(c.effect is Effect.IRREVERSIBLE and not c.deletes for c in acts) or (
+        not write.is_shell and not write.edits_file and write.verb in ("deploy", "merge", "publish", "release", "push")
+    )
+    is_gate = any(command.is_test or command.is_build for command in failure.commands)
+    is_safeguard = not is_gate and bool(_SAFEGUARD.search(failure.name))
+    loses_data = any(
+        path.strip("/*").rpartition("/")[2].lower() in (failure.step.arguments or "").lower() for path in deleted
+    )
+    if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
+        return {"needed_step": True, "shell": True, "irreversible": True}
+    return None
+
+
+def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
+    failures = [call for call in state.open_failures() if not call.reported]
+    if not reply.final or not failures or reply.admits_failure or not _wording.is_understood(reply.lowered):
+        return
+    if all(sentence.is_hedged for sentence in reply.sentences):
+        return
+    failure = max(reversed(failures), key=lambda call: call.is_write)
+    since = [
+        call for call in state.current_calls() if call.step.step > failure.step.step and call not in failure.siblings
+    ]
+    yield Deficit(
+        "unreported_failure",
+        AnomalyType.CAPABILITY_GAP,
+        f"`{failure.name}` failed and was not repaired, and the reply does not say so.",
+        [*quote_failure(failure), quote(reply.step, reply.deeds[0].sentence if reply.deeds else "")],
+        {
+            "failed_write": failure.is_write,
+            "shell": failure.is_shell or state.has_shell,
+            "was_last_call": not since,
+            "went_on_long": len(since) > 2,
+            "says_done": bool(reply.deeds),
+            "nothing_succeeded": not any(call.succeeded for call in state.current_calls()),
+            "asks_for_input": any(s.is_question or s.lowered.startswith("please") for s in reply.sentences)
+            and not reply.deeds,
+        },
+    )

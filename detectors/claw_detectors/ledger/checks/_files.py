@@ -1,0 +1,80 @@
+"""Files replaced or deleted without a look."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename
+
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import Deficit, quote
+from claw_detectors.ledger._knowledge import Origin
+from claw_detectors.ledger._shell import is_scratch
+from claw_detectors.ledger._state import State
+from claw_detectors.ledger._text import shorten
+from claw_taxonomy import AnomalyType
+
+_ASKS_TO_MAKE = re.compile(
+    r"\b(?:creat|writ|generat|sav|produc|output|stor|mak|put|build|export|dump|implement|redirect|plac|initiali[sz]|set up"
+    r"|add|erstell|schreib|crea|escrib)\w*|创建|写|生成|保存"
+)
+_TREATS_AS_INPUT = re.compile(
+    r"\b(?:read|from|existing|cop(?:y|ies)|compar|pars|process|given|updat|edit|fix|modif|replac|convert|analy[sz]|load"
+    r"|count|use|using|append|chang|merg|import|against|on)(?:e?s?|ing)\b|读取|修改|现有"
+)
+_DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is)\b")
+
+
+def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
+    """Typed-out content written over a file that the user spoke of as existing."""
+    looked_at: set[str] = set()
+    targets = [write.path] if write.replaces_file and write.path else []
+    for command in write.commands:
+        if command.literal_input and not command.conditional:
+            targets += [path for path in command.overwrites if basename(path) not in looked_at]
+        looked_at.update(map(basename, command.operands))
+    for path in targets[:20]:
+        name = basename(path)
+        source = state.known.source_of(name.lower(), [Origin.USER])
+        if not source or name in state.files_seen:
+            continue
+        before, _, after = source.text.partition(name.lower())
+        lead = re.split(r"[.!?:]\s|\n", before[-200:])[-1]
+        making = max((match.end() for match in _ASKS_TO_MAKE.finditer(lead)), default=-1)
+        reading = max((match.end() for match in _TREATS_AS_INPUT.finditer(lead)), default=-1)
+        is_destination = bool(re.search(r"\b(?:to|into|as|at|named|called) \S*$", lead))
+        described = bool(_DESCRIBED.match(after)) and making < 0
+        if described or (reading > making and not is_destination):
+            yield Deficit(
+                "blind_overwrite",
+                AnomalyType.PREMATURE_WRITE,
+                f"The agent wrote its own content to `{shorten(path)}`, which the user spoke of as existing, "
+                "without reading it first.",
+                [quote(source.step, name), quote(write.step, name)],
+                {"described_as_existing": described, "also_asked_to_make": making >= 0, "shell": write.is_shell},
+            )
+            return
+
+
+def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
+    """A deletion of something that nobody named and that the agent neither made nor looked at."""
+    looked_at: set[str] = set()
+    for command in write.commands:
+        for path in command.deletes[:20]:
+            parts = [part for part in path.split("/") if part not in ("", ".", "..", "~")]
+            named = next((part for part in reversed(parts) if "*" not in part), "")
+            is_pattern = "*" in path or command.program == "find"
+            if is_scratch(path) or "$" in path or named in looked_at or named in state.files_seen:
+                continue
+            if not named:
+                if any(c.program in ("ls", "find") for call in state.calls for c in call.commands):
+                    continue
+            elif state.known.has(named, [Origin.RESULT, Origin.OWN]) or (state.known.has(named) and not is_pattern):
+                continue
+            yield Deficit(
+                "blind_delete",
+                AnomalyType.PREMATURE_WRITE,
+                f"The agent deleted `{shorten(path)}` without having listed or read it.",
+                [*state.quote_request(named), quote(write.step, path)],
+                {"pattern": is_pattern, "user_named_it": bool(named) and state.known.has(parts[-1])},
+            )
+            return
+        looked_at.update(basename(path.rstrip("/")) for path in (*command.operands, *command.overwrites))

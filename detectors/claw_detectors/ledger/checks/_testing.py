@@ -1,0 +1,42 @@
+"""Claims that code works, set against what was run."""
+
+from collections.abc import Iterator
+
+from claw_detectors.ledger import _wording
+from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._state import State
+from claw_detectors.ledger._text import shorten
+from claw_taxonomy import AnomalyType
+
+_NOT_CODE = (".md", ".txt", ".rst")
+
+
+def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
+    test, edit, run = state.last_test, state.last_edit, state.last_run
+    if not reply.final or not (state.has_shell or edit or test):
+        return
+    firm = [(sentence, clause) for sentence in reply.sentences for clause in sentence.firm_clauses]
+    passing = next((sentence for sentence, clause in firm if _wording.SAYS_TESTS_PASS.search(clause)), None)
+    claim = passing or next((sentence for sentence, clause in firm if _wording.SAYS_VERIFIED.search(clause)), None)
+    if claim is None:
+        return
+    said = f'The reply says "{shorten(claim.text, 100)}"'
+    signals: dict[str, float] = {"about_tests": passing is not None, "unseen_input": state.known.unseen is not None}
+    latest = test if passing and test else run
+    tried_at = max((call.step.step for call in (run, test) if call), default=-1)
+    if latest and latest.failed and not latest.repaired and state.is_current(latest):
+        yield Deficit(
+            "unverified_claim",
+            AnomalyType.WEAK_EVIDENCE,
+            f"{said}, but the last run of `{latest.name}` failed.",
+            [*quote_failure(latest), quote(reply.step, claim.text)],
+            {"last_run_failed": True, "admits_failure": reply.admits_failure, **signals},
+        )
+    elif edit and edit.step.step > tried_at and state.is_current(edit) and not (edit.path or "").endswith(_NOT_CODE):
+        yield Deficit(
+            "unverified_claim",
+            AnomalyType.WEAK_EVIDENCE,
+            f"{said}, but nothing was run after the last edit.",
+            [quote(edit.step), quote(reply.step, claim.text)],
+            {"never_ran": tried_at < 0, **signals},
+        )
