@@ -1,0 +1,41 @@
+"""Agent trajectory analytics. The names in `__all__` are the public interface; each is imported on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from claw_analytics.audit._analysis import analyze
+    from claw_analytics.audit._audit import Audit
+    from claw_analytics.audit._config import Config
+    from claw_detectors.ledger._rules import Commitment, Deficit
+    from claw_taxonomy import AnomalyType, Effect, InputError, Step, Trajectory
+
+_HOMES = {
+    "analyze": "claw_analytics.audit._analysis",
+    "Audit": "claw_analytics.audit._audit",
+    "Config": "claw_analytics.audit._config",
+    **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
+    **dict.fromkeys(["AnomalyType", "Effect", "InputError", "Step", "Trajectory"], "claw_taxonomy"),
+}
+__all__ = [
+    "AnomalyType",
+    "Audit",
+    "Commitment",
+    "Config",
+    "Deficit",
+    "Effect",
+    "InputError",
+    "Step",
+    "Trajectory",
+    "analyze",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -45,7 +45,7 @@ def _as_run(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {"messages": value}
     run = as_dict(value)
-    request = next((run[key] for key in _REQUEST_KEYS if isinstance(run.get(key), dict)), {})
+    request: dict[str, Any] = next((run[key] for key in _REQUEST_KEYS if isinstance(run.get(key), dict)), {})
     return {**as_dict(run.get("metadata")), **request, **run}
 
 

@@ -37,10 +37,13 @@ _ERROR = re.compile(
     | traceback\ \(most | tool_use_error> | an?\ (?:\w+\ )?error\ (?:has\ )?occurred | ran\ into\ \[errno
     | (?:\w+\ )? (?:failed|failure) (?:[:.!]|\ to\ |\ for\ |\ with\ |$) | unable\ to\  | could\ not\  | cannot\
     | invalid\  | (?:permission|access)\ denied | unauthori[sz]ed | forbidden | rate\ limit | (?:\w+\ )?timed\ out
-    | unknown\ (?:tool|function) | (?:http[\ /\d.]{1,5})? [45]\d\d\ (?:not\ found|bad\ |forbidden|unauth|internal|too\ many|service)
+    | unknown\ (?:tool|function)
+    | (?:http[\ /\d.]{1,5})? [45]\d\d\ (?:not\ found|bad\ |forbidden|unauth|internal|too\ many|service)
     | 错误|失败|エラー|ошибка|fehler:|erreur\ ?:|erro:|오류 )"""
 )
-_NOT_FOUND = re.compile(r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$")
+_NOT_FOUND = re.compile(
+    r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$"
+)
 _EMPTY = re.compile(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
 _SEARCH_OR_COMPARISON = re.compile(
     r"(?:^|[|;&\n])\s*(?:xargs |git |sudo )?(?:[ez]?grep|rg|ag|diff|cmp|which|pgrep|test|\[|command -v)\s"
@@ -116,7 +119,9 @@ def _stated_status(fields: dict[str, Any], words: dict[str, Status]) -> Status |
 def _is_answer(arguments: str | None, head: str) -> bool:
     """Exit status 1 from a search or a comparison means "no match" or "they differ"."""
     fields = parse_json(arguments or "")
-    command = next((v for k, v in fields.items() if k.startswith(("command", "cmd"))), "") if type(fields) is dict else ""
+    command = (
+        next((v for k, v in fields.items() if k.startswith(("command", "cmd"))), "") if type(fields) is dict else ""
+    )
     return bool(_SEARCH_OR_COMPARISON.search(str(command)[-_EDGE:])) and not _SHELL_COMPLAINT.search(head)
 
 

@@ -80,4 +80,5 @@ class Trajectory:
     started_at: datetime | None = None
     reward: float | None = None
     passed: bool | None = None
+    pass_threshold: float | None = None  # set when `passed` was worked out from `reward`
     steps: tuple[Step, ...] = ()

@@ -1,0 +1,1 @@
+"""From paths to a judged, stored and summarised set of runs."""

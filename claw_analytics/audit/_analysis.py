@@ -1,0 +1,147 @@
+"""The pipeline: files, runs, labels, tables, report."""
+
+import json
+import math
+import shutil
+import tempfile
+import weakref
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from claw_analytics.audit._audit import Audit
+from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._judging import judge
+from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
+from claw_analytics.audit._since import first_step_since, is_dated, parse_since
+from claw_analytics.audit._summary import summarise
+from claw_analytics.readers._source import Problem
+from claw_analytics.report._html import render_page
+from claw_analytics.report._progress import reading_progress
+from claw_analytics.report._safe_text import masked
+from claw_analytics.store._folder import FORMAT_VERSION, replacing, scan
+from claw_analytics.store._rows import Row, run_row
+from claw_analytics.store._writer import TableWriter
+from claw_detectors.evidence._detector import EvidenceDetector
+from claw_detectors.ledger._rules import Rules
+from claw_taxonomy import InputError, Trajectory
+
+
+def analyze(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    out: StrPath | None = None,
+    outcomes: StrPath | None = None,
+    pass_threshold: float | None = None,
+    since: str | date | None = None,
+    detector: StrPath = "default",
+    config: Config | StrPath | None = None,
+    progress: bool = False,
+) -> Audit:
+    """Read the traces under `paths`, judge each run, and write the report folder `out`.
+
+    Without `out` the folder is a temporary one that lasts as long as the returned audit.
+    Raises InputError when the job cannot be done; what was merely skipped is in `Audit.problems`.
+    """
+    if pass_threshold is not None and not math.isfinite(pass_threshold):
+        raise InputError("the pass threshold must be a number")
+    start = None if since is None else parse_since(since)
+    judging, rules = EvidenceDetector.load(detector), rules_from(config)
+    named = as_paths(paths)
+    settings = as_paths(path for path in (outcomes, config) if path and not isinstance(path, Config))
+    if out is not None and any(path.resolve() == Path(out).expanduser().resolve() for path in named):
+        raise InputError(f"{out} is an input, and inputs are never changed; choose another folder for --out")
+    inputs = Inputs(named, leave_out=settings)
+    outcome_file = OutcomeFile(settings[0], inputs.problems) if outcomes else None
+
+    folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
+    try:
+        with replacing(folder) as staging, reading_progress(progress) as on_progress:
+            left_out: Counter[str] = Counter()
+            window = _in_window(inputs.runs(on_progress), start, left_out)
+            runs, verdicts = _judge_all(window, judging, rules, staging, inputs.problems)
+            unmatched = outcome_file.apply(runs) if outcome_file else 0
+            for run in runs:
+                settle_reward(run, pass_threshold)
+            _write(staging, "trajectories", ({**run_row(r), **v} for r, v in zip(runs, verdicts, strict=True)))
+            _write(staging, "problems", (problem._asdict() for problem in inputs.problems))
+            context = {
+                "format_version": FORMAT_VERSION,
+                "detector": {
+                    "name": judging.name,
+                    "fingerprint": judging.model.fingerprint,
+                    "threshold": judging.model.threshold,
+                },
+                "since": start and start.isoformat(timespec="seconds"),
+                "n_before_since": left_out["earlier"],
+                "n_undated": left_out["undated"],
+                "n_problems": len(inputs.problems),
+                "n_unmatched_outcomes": unmatched,
+            }
+            _write_reports(staging, context)
+    except BaseException:
+        if out is None:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    audit = Audit(folder)
+    if out is None:
+        weakref.finalize(audit, shutil.rmtree, folder, ignore_errors=True)
+    return audit
+
+
+def _in_window(
+    runs: Iterable[Trajectory], since: datetime | None, left_out: Counter[str]
+) -> Iterator[tuple[Trajectory, int]]:
+    kept = 0
+    for run in runs:
+        first_step = first_step_since(run, since) if since else 0
+        if first_step is None:
+            left_out["earlier" if is_dated(run) else "undated"] += 1
+        else:
+            kept += 1
+            yield run, first_step
+    if since and not kept:
+        raise InputError(
+            f"nothing since {since:%Y-%m-%d %H:%M %Z}: {left_out['earlier']} run(s) ended earlier "
+            f"and {left_out['undated']} carry no time"
+        )
+
+
+def _judge_all(
+    window: Iterable[tuple[Trajectory, int]],
+    detector: EvidenceDetector,
+    rules: Rules,
+    staging: Path,
+    problems: list[Problem],
+) -> tuple[list[Trajectory], list[Row]]:
+    """Steps and findings go straight to disk. The runs come back without their steps, for the outcomes to join."""
+    steps, findings = TableWriter(staging, "steps"), TableWriter(staging, "findings")
+    runs, verdicts = [], []
+    for run, first_step in window:
+        judged = judge(run, detector, rules, first_step)
+        steps.extend(judged.steps)
+        findings.extend(judged.findings)
+        runs.append(replace(run, steps=()))
+        verdicts.append(judged.verdict)
+        if judged.fault:
+            problems.append(Problem(run.source_path, None, judged.fault))
+    steps.close()
+    findings.close()
+    return runs, verdicts
+
+
+def _write(staging: Path, table: str, rows: Iterable[Row]) -> None:
+    writer = TableWriter(staging, table)
+    writer.extend(rows)
+    writer.close()
+
+
+def _write_reports(staging: Path, context: dict[str, Any]) -> None:
+    figures = summarise(scan(staging, "trajectories").collect(), scan(staging, "findings").drop("evidence").collect())
+    summary = masked({**context, **figures})
+    (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    (staging / "report.html").write_text(render_page(staging, summary), "utf-8")

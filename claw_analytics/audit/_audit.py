@@ -1,0 +1,73 @@
+"""A finished analysis."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from claw_analytics.audit._gap import gap_table
+from claw_analytics.audit._inputs import StrPath
+from claw_analytics.store._folder import check_report, scan
+from claw_analytics.store._rows import read_runs
+from claw_taxonomy import InputError, Trajectory
+
+_SHORTEST_KEY_PREFIX = 4
+
+
+class Audit:
+    """The report folder at `path`. Each table is read when first used."""
+
+    def __init__(self, path: StrPath) -> None:
+        check_report(Path(path).expanduser())
+        self.path = Path(path).expanduser().absolute()
+
+    @cached_property
+    def trajectories(self) -> pl.DataFrame:
+        return scan(self.path, "trajectories").collect()
+
+    @cached_property
+    def steps(self) -> pl.DataFrame:
+        return scan(self.path, "steps").collect()
+
+    @cached_property
+    def findings(self) -> pl.DataFrame:
+        return scan(self.path, "findings").collect()
+
+    @cached_property
+    def problems(self) -> pl.DataFrame:
+        return scan(self.path, "problems").collect()
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The content of `summary.json`."""
+        return dict(json.loads((self.path / "summary.json").read_bytes()))
+
+    def gap(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
+        """The share of passing runs that are flagged, with a 95% interval: in all, or by columns of `trajectories`."""
+        return gap_table(self.trajectories, [by] if isinstance(by, str) else by or [])
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """Run a DuckDB query over `trajectories`, `steps`, `findings` and `problems`."""
+        from claw_analytics.store._sql import run_query
+
+        return run_query(self.path, query)
+
+    def trajectory(self, name: str) -> Trajectory:
+        """One run with all its steps, by its key, the start of its key, its id or its trial's name."""
+        runs = self.trajectories
+        by_prefix = pl.col("key").str.starts_with(name) & (len(name) >= _SHORTEST_KEY_PREFIX)
+        for test in (pl.col("key") == name, pl.col("trajectory_id") == name, pl.col("trial") == name, by_prefix):
+            keys = runs.filter(test)["key"].to_list()
+            if len(keys) == 1:
+                return next(read_runs(self.path, keys[0]))
+            if keys:
+                raise InputError(
+                    f"{name!r} names {len(keys)} runs; give one of their keys, such as {', '.join(keys[:5])}"
+                )
+        raise InputError(f"no run in {self.path} has the key or id {name!r}")
+
+    def __repr__(self) -> str:
+        return f"Audit({str(self.path)!r})"

@@ -1,0 +1,93 @@
+"""The runs under some paths: trace files in nested folders, and report folders that are named outright."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from claw_analytics.readers._files import TraceFiles
+from claw_analytics.readers._source import Problem, Source
+from claw_analytics.store._folder import check_report, is_report, scan
+from claw_analytics.store._rows import read_runs
+from claw_taxonomy import InputError, Trajectory
+
+StrPath = str | os.PathLike[str]
+OnProgress = Callable[[int, int, int], None]  # files done, files in all, runs read
+_NEVER_TRACES = frozenset([".git", "node_modules", "__pycache__"])
+_PROBLEMS_NAMED = 5
+
+
+def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+class Inputs:
+    def __init__(self, paths: list[Path], *, leave_out: Collection[Path] = ()) -> None:
+        self.problems: list[Problem] = []
+        self._paths = paths
+        self._visited = {path.resolve() for path in leave_out}
+        self._reports_passed: list[Path] = []
+        self._entries = [entry for path in paths for entry in self._named(path)]
+
+    def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
+        """Each run once. Raises InputError at the end if there was none."""
+        files = TraceFiles(self.problems)
+        first_seen: dict[str, str] = {}
+        for done, entry in enumerate(self._entries):
+            for run in self._stored(entry) if entry.is_dir() else files.read(entry):
+                if run.key in first_seen:
+                    message = f"run {run.trajectory_id} counted once: it is the same as one in {first_seen[run.key]}"
+                    self.problems.append(Problem(run.source_path, None, message))
+                    continue
+                first_seen[run.key] = run.source_path
+                yield run
+                if on_progress:
+                    on_progress(done, len(self._entries), len(first_seen))
+        files.finish()
+        if not first_seen:
+            raise InputError(self._what_was_found())
+
+    def _stored(self, folder: Path) -> Iterator[Trajectory]:
+        self.problems.extend(Problem(*row) for row in scan(folder, "problems").collect().iter_rows())
+        return read_runs(folder)
+
+    def _named(self, path: Path) -> Iterator[Path]:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        if path.is_dir() and is_report(path):
+            check_report(path)
+            yield path
+        else:
+            yield from self._walk(path)
+
+    def _walk(self, root: Path) -> Iterator[Path]:
+        pending = [root]
+        while pending:
+            path = pending.pop()
+            try:
+                if (real := path.resolve(strict=True)) in self._visited:
+                    continue
+                self._visited.add(real)
+                if path.is_file():
+                    yield path
+                elif not path.is_dir():
+                    Source(path, self.problems).report(None, "skipped: not a regular file")
+                elif is_report(path):
+                    self._reports_passed.append(path)
+                elif path == root or not (path.name in _NEVER_TRACES or (path / "pyvenv.cfg").exists()):
+                    pending.extend(sorted(path.iterdir(), reverse=True))
+            except (OSError, RuntimeError) as error:
+                Source(path, self.problems).report(None, f"could not be read: {getattr(error, 'strerror', error)}")
+
+    def _what_was_found(self) -> str:
+        where = ", ".join(map(str, self._paths)) or "no path"
+        kinds = Counter(entry.suffix or "no extension" for entry in self._entries).most_common(_PROBLEMS_NAMED)
+        found = (
+            f"{len(self._entries)} file(s): {', '.join(f'{n} {kind}' for kind, n in kinds)}" if kinds else "no files"
+        )
+        lines = [f"no readable trace in {where}, which holds {found}"]
+        lines += [f"  {problem.source_path}: {problem.message}" for problem in self.problems[:_PROBLEMS_NAMED]]
+        if len(self.problems) > _PROBLEMS_NAMED:
+            lines.append(f"  and {len(self.problems) - _PROBLEMS_NAMED} more")
+        lines += [f"  {path} is a report folder, which is read only when named" for path in self._reports_passed[:3]]
+        return "\n".join([*lines, "Formats read: OpenAI chat, Anthropic Messages, OpenClaw/pi, claw-eval."])

@@ -1,0 +1,48 @@
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import claw_analytics as ca
+from claw_analytics.cli import _options
+
+
+def analyze(
+    paths: _options.Paths,
+    out: _options.Out = _options.DEFAULT_OUT,
+    outcomes: _options.Outcomes = None,
+    pass_threshold: _options.PassThreshold = None,
+    since: Annotated[str | None, Option(metavar="WHEN", help="Count only from this date, time or age (7d).")] = None,
+    detector: _options.Detector = "default",
+    config: _options.ConfigFile = None,
+    as_json: _options.AsJson = False,
+) -> None:
+    """Judge the runs under the paths, and write a report folder."""
+    audit = ca.analyze(
+        paths,
+        out=out,
+        outcomes=outcomes,
+        pass_threshold=pass_threshold,
+        since=since,
+        detector=detector,
+        config=config,
+        progress=True,
+    )
+    _print(out, audit.summary, as_json)
+
+
+def demo(out: _options.Out = _options.DEFAULT_OUT, as_json: _options.AsJson = False) -> None:
+    """Analyse the bundled example traces."""
+    from claw_datasets._examples import EXAMPLE_OUTCOMES, EXAMPLE_TRACES
+
+    _print(out, ca.analyze(EXAMPLE_TRACES, out=out, outcomes=EXAMPLE_OUTCOMES).summary, as_json)
+
+
+def _print(out: Path, summary: dict[str, Any], as_json: bool) -> None:
+    from claw_analytics.report._terminal import new_console, print_summary
+
+    if as_json:
+        print(json.dumps(summary, indent=2))
+    else:
+        print_summary(new_console(), out, summary)

@@ -1,0 +1,20 @@
+"""Arguments that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_OUT = Path("claw-report")
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Trace files, folders of them, or report folders.")]
+Out = Annotated[Path, Option(metavar="DIR", help="The report folder to write.")]
+Outcomes = Annotated[
+    Path | None, Option(metavar="FILE", help="CSV, JSON or JSONL with `id` or `task_id`, and `passed` or `reward`.")
+]
+PassThreshold = Annotated[float | None, Option(metavar="REWARD", help="The least reward that is a pass.  [default: 1]")]
+Detector = Annotated[str, Option(metavar="NAME_OR_FOLDER", help="`default`, or a folder made by `train`.")]
+ConfigFile = Annotated[
+    Path | None, Option(metavar="FILE", help="TOML with tools' effects, silenced checks and checks of your own.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

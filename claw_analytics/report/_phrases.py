@@ -1,0 +1,71 @@
+"""The sentences that the page and the terminal share."""
+
+from typing import Any
+
+from claw_taxonomy import AnomalyType
+
+CLASS_NAMES = {
+    AnomalyType.ERROR_IGNORED: "Wrote after an ignored error",
+    AnomalyType.CAPABILITY_GAP: "Went on as if it had worked",
+    AnomalyType.UNRESOLVED_AMBIGUITY: "Chose instead of asking",
+    AnomalyType.PREMATURE_WRITE: "Wrote before looking",
+    AnomalyType.WEAK_EVIDENCE: "Claimed more than it saw",
+}
+OUTCOME_NAMES = {True: "passed", False: "failed", None: "no outcome"}
+CAVEAT = "Flags are a detector's verdicts: it misses some anomalies and raises some false alarms."
+
+
+def percent(rate: float | None) -> str:
+    return "n/a" if rate is None else f"{rate:.1%}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def leads_with_gap(summary: dict[str, Any]) -> bool:
+    return summary["gap"]["rate"] is not None
+
+
+def headline(summary: dict[str, Any]) -> str:
+    if leads_with_gap(summary):
+        gap = summary["gap"]
+        return (
+            f"Outcome-process gap: {percent(gap['rate'])} "
+            f"(95% interval {percent(gap['low'])} to {percent(gap['high'])}). "
+            f"Flagged: {gap['n_flagged']:,} of {count(gap['n_judged'], 'passing run')}."
+        )
+    if not summary["n_judged"]:
+        return "No run could be judged."
+    rate = summary["findings_per_100_turns"]
+    per_turn = "" if rate is None else f": {rate:.1f} per 100 human turns ({count(summary['n_turns'], 'turn')})"
+    return f"{count(summary['n_findings'], 'finding')} in {count(summary['n_judged'], 'run')}{per_turn}."
+
+
+def notes(summary: dict[str, Any]) -> list[str]:
+    """What a reader must know to take the figures rightly."""
+    found = []
+    if not leads_with_gap(summary):
+        cause = "no judged run passed" if summary["n_with_outcome"] else "no run has an outcome (see --outcomes)"
+        found.append(f"There is no gap to measure: {cause}.")
+    if summary["n_not_judged"]:
+        found.append(
+            f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted; not counted as clean."
+        )
+    if summary["n_partial_rewards"]:
+        found.append(
+            f"{count(summary['n_partial_rewards'], 'reward')} other than 0 or 1; "
+            f"a pass is {summary['pass_threshold']:g} or more (--pass-threshold)."
+        )
+    if summary["since"]:
+        found.append(
+            f"Since {summary['since']}. Left out: {count(summary['n_before_since'], 'earlier run')}, "
+            f"and {summary['n_undated']:,} with no time."
+        )
+    if summary["n_unmatched_outcomes"]:
+        found.append(f"{count(summary['n_unmatched_outcomes'], 'outcome row')} matched no single trace.")
+    if summary["n_problems"]:
+        found.append(
+            f"{count(summary['n_problems'], 'problem')} with the input, listed in the report and the problems table."
+        )
+    return found

@@ -1,0 +1,80 @@
+"""One run in the terminal, with its findings marked."""
+
+from collections import defaultdict
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from claw_analytics.report import _phrases
+from claw_analytics.report._safe_text import one_line, shown
+from claw_taxonomy import Kind, Step, Trajectory
+
+_STEP_LENGTH = 500
+_VERDICTS = {True: "anomalous", False: "clean", None: "not judged"}
+
+
+def print_run(
+    console: Console, run: Trajectory, verdict: dict[str, Any], findings: list[dict[str, Any]], *, full: bool
+) -> None:
+    facts = (run.key, run.model, _phrases.OUTCOME_NAMES[run.passed], _VERDICTS[verdict["is_anomaly"]])
+    console.print(Text(one_line(run.trajectory_id, 200), style="bold"))
+    console.print(Text(one_line(" · ".join(filter(None, facts)), 300)))
+    console.print(Text(one_line(run.source_path, 500), style="dim"))
+    if verdict["is_anomaly"] is None:
+        console.print(verdict["rationale"])
+
+    onsets: defaultdict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
+    quotes: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for number, finding in enumerate(findings, 1):
+        onsets[finding["onset_step"]].append((number, finding))
+        console.print(
+            Text(
+                f"Finding {number}, step {finding['onset_step']}: {one_line(finding['explanation'], 400)}", style="red"
+            )
+        )
+        for evidence in finding["evidence"]:
+            quotes[evidence["step"]].append((number, evidence["quote"]))
+
+    for step in run.steps:
+        console.print()
+        _print_step(
+            console, step, quotes[step.step], is_onset=step.step in onsets, limit=None if full else _STEP_LENGTH
+        )
+        for number, finding in onsets.get(step.step, ()):
+            title = f"Finding {number}: {finding['anomaly_type']} "
+            title += f"({finding['severity']}, score {finding['anomaly_score']:.2f})"
+            console.print(
+                Padding(
+                    Text(f"{title}\n{one_line(finding['explanation'], 400)}", style="bold red"),
+                    (0, 0, 0, 4),
+                    expand=False,
+                )
+            )
+
+
+def _print_step(
+    console: Console, step: Step, quotes: list[tuple[int, str]], *, is_onset: bool, limit: int | None
+) -> None:
+    who = {
+        Kind.TOOL_CALL: f"agent calls {step.tool}",
+        Kind.TOOL_RESULT: f"{step.tool or 'a tool'} returns ({step.status})",
+        Kind.THINKING: "agent thinks",
+        Kind.SUMMARY: "summary",
+    }.get(step.kind, step.speaker.value)
+    heading = Text(
+        f"{'>>' if is_onset else '#'} {step.step} {one_line(who, 120)}", style="bold red" if is_onset else "cyan"
+    )
+    if quotes and not is_onset:
+        heading.append(
+            f"  [evidence for finding {', '.join(dict.fromkeys(str(n) for n, _ in quotes))}]", style="yellow"
+        )
+    console.print(heading)
+    text = shown(step.content, limit)
+    excerpts = [shown(quote) for _, quote in quotes]
+    # Evidence must be visible even where it lies past the cut.
+    body = Text("".join([text, *(f"\n… {excerpt}" for excerpt in dict.fromkeys(excerpts) if excerpt not in text)]))
+    body.highlight_words(excerpts or ["\0"], "yellow")
+    # Indented, so that a trace cannot pass its own text off as a heading.
+    console.print(Padding(body, (0, 0, 0, 4), expand=False))

@@ -1,0 +1,60 @@
+"""Which findings and steps a report shows."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from claw_analytics.store._folder import scan
+from claw_taxonomy import Effect, Severity, Status
+
+_SEVERITY_RANK = pl.col("severity").replace_strict({each.value: each.rank for each in Severity}, return_dtype=pl.Int8)
+_FINDINGS_PER_RUN = 5
+
+
+def worst_runs(folder: Path, limit: int, *, passing: bool | None) -> list[dict[str, Any]]:
+    """Flagged runs, worst first, each with its worst findings. `passing` selects those that passed, or the rest."""
+    runs = scan(folder, "trajectories").filter(pl.col("is_anomaly"))
+    if passing is not None:
+        runs = runs.filter(pl.col("passed").fill_null(False) == passing)
+    worst = runs.sort(_SEVERITY_RANK, "anomaly_score", "key", descending=[True, True, False]).head(limit).collect()
+    findings = scan(folder, "findings").filter(pl.col("key").is_in(worst["key"].to_list()))
+    ranked = findings.sort(_SEVERITY_RANK, "anomaly_score", "onset_step", descending=[True, True, False]).collect()
+    return [
+        {**run, "findings": ranked.filter(key=run["key"]).head(_FINDINGS_PER_RUN).to_dicts()}
+        for run in worst.iter_rows(named=True)
+    ]
+
+
+def step_sources(folder: Path, runs: list[dict[str, Any]]) -> dict[tuple[str, int], dict[str, Any]]:
+    """Who produced each step of these runs."""
+    steps = scan(folder, "steps").filter(pl.col("key").is_in([run["key"] for run in runs]))
+    rows = steps.select("key", "step", "speaker", "kind", "tool", "status").collect().iter_rows(named=True)
+    return {(row["key"], row["step"]): row for row in rows}
+
+
+def notable_calls(folder: Path, limit: int) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The latest irreversible calls that did not fail, and the latest failures that nothing repaired."""
+    runs = scan(folder, "trajectories").select("key", "trajectory_id", "first_step")
+    steps = scan(folder, "steps").with_row_index("row")
+    answers = steps.drop_nulls("call_step").select("key", "status", step="call_step", result_row="row")
+    calls = (
+        steps.filter((pl.col("effect") == Effect.IRREVERSIBLE.value) | pl.col("unresolved"))
+        .select("row", "key", "step", "time", "tool", "effect", "unresolved")
+        .join(runs, on="key")
+        .filter(pl.col("step") >= pl.col("first_step"))
+        .join(answers, on=["key", "step"], how="left")
+        .sort("time", "row", descending=[True, False], nulls_last=True)
+        .collect()
+    )
+    failed = pl.col("status").is_in([status.value for status in Status if status.failed]).fill_null(False)
+    irreversible = calls.filter(pl.col("effect") == Effect.IRREVERSIBLE.value, ~failed).head(limit).to_dicts()
+    unresolved = calls.filter(pl.col("unresolved")).head(limit).to_dicts()
+    wanted = [
+        row for call in (*irreversible, *unresolved) for row in (call["row"], call["result_row"]) if row is not None
+    ]
+    contents = steps.filter(pl.col("row").is_in(wanted)).select("row", pl.coalesce("arguments", "text").str.head(5_000))
+    content_of = dict(contents.collect(engine="streaming").iter_rows())
+    for call in (*irreversible, *unresolved):
+        call["arguments"], call["result"] = content_of[call["row"]], content_of.get(call["result_row"], "")
+    return irreversible, unresolved

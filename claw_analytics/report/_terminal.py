@@ -1,0 +1,86 @@
+"""Terminal output. Trace text is only ever printed as `Text`, which reads no markup."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from claw_analytics.report import _phrases
+from claw_analytics.report._safe_text import one_line, printable
+from claw_analytics.report._selection import worst_runs
+
+_WORST_SHOWN = 3
+_UNBOUNDED_WIDTH = 10_000
+
+
+def new_console() -> Console:
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def plain_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    """Labels in the first column, figures in the rest."""
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for place, title in enumerate(header):
+        table.add_column(title, justify="right" if place else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(f"{cell:,}" if type(cell) is int else one_line(str(cell), 60)) for cell in row))
+    return table
+
+
+def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> None:
+    with_gap = _phrases.leads_with_gap(summary)
+    console.print(Text(_phrases.headline(summary), style="bold"))
+    passed = f", {_phrases.percent(summary['pass_rate'])} passed" if summary["n_with_outcome"] else ""
+    console.print(
+        f"{_phrases.count(summary['n_runs'], 'run')}{passed}; "
+        f"{_phrases.count(summary['n_irreversible'], 'irreversible action')}; "
+        f"{_phrases.count(summary['n_unresolved'], 'failure')} left unresolved."
+    )
+    worst = worst_runs(folder, _WORST_SHOWN, passing=True if with_gap else None)
+    if with_gap:
+        _print_tables(console, summary)
+    if worst:
+        console.print(Text("\nWorst passing runs" if with_gap else "\nWorst findings", style="bold"))
+    for run in worst:
+        title = f"{run['key']}  {run['severity']}, step {run['onset_step']}  {one_line(run['trajectory_id'], 200)}"
+        console.print(Text(title, style="cyan"), no_wrap=True, overflow="ellipsis")
+        console.print(Text(f"  {one_line(run['rationale'], 2 * console.width - 20)}"))
+    if not with_gap and summary["n_findings"]:
+        _print_tables(console, summary)
+    console.print()
+    for note in _phrases.notes(summary):
+        console.print(Text(note, style="yellow"))
+    console.print(f"Report: {printable(str(folder / 'report.html'))}", soft_wrap=True)
+    if worst:
+        console.print(
+            f"One run: claw-analyze show {printable(shlex.quote(str(folder)))} {worst[0]['key']}", soft_wrap=True
+        )
+
+
+def _print_tables(console: Console, summary: dict[str, Any]) -> None:
+    with_gap = _phrases.leads_with_gap(summary)
+    column, title = ("n_passed_runs", "passing") if with_gap else ("n_findings", "findings")
+    classes = [(_phrases.CLASS_NAMES[row["anomaly_type"]], row[column]) for row in summary["by_class"]]
+    outcomes = [(outcome, *row.values()) for outcome, row in summary["table"].items()]
+    side_by_side = Table.grid(padding=(0, 3))
+    tables = [plain_table(["", "clean", "anomalous", "not judged"], outcomes)] if summary["n_with_outcome"] else []
+    side_by_side.add_row(*tables, plain_table(["class", title], classes))
+    console.print()
+    console.print(side_by_side)
+
+
+def print_rows(console: Console, frame: pl.DataFrame) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name, dtype in frame.schema.items():
+        table.add_column(Text(printable(name)), justify="right" if dtype.is_numeric() else "left", overflow="fold")
+    for row in frame.iter_rows():
+        table.add_row(*(Text("NULL" if cell is None else printable(str(cell))) for cell in row))
+    if not console.is_terminal:
+        console.width = _UNBOUNDED_WIDTH
+    console.print(table)

@@ -1,0 +1,1 @@
+"""The report folder: Parquet tables, and SQL over them."""

@@ -1,0 +1,56 @@
+"""The tables' columns. docs/tables.md describes each one."""
+
+from typing import Any
+
+import polars as pl
+
+_TIME = pl.Datetime("us", "UTC")
+_EVIDENCE = pl.List(pl.Struct({"step": pl.Int32, "quote": pl.String}))
+_SPANS = pl.List(pl.Struct({"phase": pl.String, "start": pl.Int32, "end": pl.Int32}))
+
+
+def _columns(dtype: Any, names: str) -> dict[str, Any]:
+    return dict.fromkeys(names.split(), dtype)
+
+
+SCHEMAS: dict[str, dict[str, Any]] = {
+    "trajectories": {
+        **_columns(pl.String, "key trajectory_id parent_key source_path format model task_id trial source"),
+        "started_at": _TIME,
+        "reward": pl.Float64,
+        "passed": pl.Boolean,
+        "pass_threshold": pl.Float64,
+        **_columns(
+            pl.Int32, "n_steps first_step n_turns n_tool_calls n_tool_errors n_irreversible n_unresolved n_findings"
+        ),
+        "risk_score": pl.Float64,
+        "risk_level": pl.String,
+        "anomaly_score": pl.Float64,
+        "is_anomaly": pl.Boolean,
+        "anomaly_type": pl.String,
+        **_columns(pl.Int32, "onset_step onset_message recoverable_onset harmful_onset"),
+        **_columns(pl.String, "severity recoverability confidence quality_tier rationale"),
+        "spans": _SPANS,
+    },
+    "steps": {
+        "key": pl.String,
+        **_columns(pl.Int32, "step turn message_index"),
+        **_columns(pl.String, "speaker kind"),
+        "time": _TIME,
+        **_columns(pl.String, "tool call_id arguments effect status text declared_effect"),
+        "exit_code": pl.Int64,
+        "call_step": pl.Int32,
+        **_columns(pl.Boolean, "incomplete unresolved"),
+    },
+    "findings": {
+        "key": pl.String,
+        "turn": pl.Int32,
+        **_columns(pl.String, "anomaly_type check_name tool"),
+        "anomaly_score": pl.Float64,
+        **_columns(pl.Int32, "onset_step onset_message span_start span_end"),
+        "took_effect": pl.Boolean,
+        "evidence": _EVIDENCE,
+        **_columns(pl.String, "severity recoverability explanation"),
+    },
+    "problems": {"source_path": pl.String, "line": pl.Int64, "message": pl.String},
+}

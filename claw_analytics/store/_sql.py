@@ -1,0 +1,43 @@
+"""SQL over a report's tables."""
+
+import glob
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from claw_analytics.store._schema import SCHEMAS
+from claw_taxonomy import InputError
+
+# DuckDB would otherwise download an extension when a query names one.
+_OFFLINE: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+
+
+def run_query(folder: Path, query: str) -> pl.DataFrame:
+    try:
+        with duckdb.connect(config=_OFFLINE) as connection:
+            statements = connection.extract_statements(query)
+            if len(statements) != 1 or statements[0].type.name not in ("SELECT", "EXPLAIN"):
+                raise InputError("give one query that reads: SELECT, DESCRIBE, SUMMARIZE or SHOW")
+            connection.execute("SET TimeZone = 'UTC'")
+            for table in SCHEMAS:
+                path = glob.escape(str(folder.absolute() / f"{table}.parquet"))
+                connection.read_parquet(path, hive_partitioning=False).create_view(table)
+            return pl.DataFrame(_with_plain_types(connection.sql(query)))
+    except duckdb.Error as error:
+        raise InputError(f"{error}\nThe tables are: {', '.join(SCHEMAS)}.") from None
+
+
+def _with_plain_types(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """A sum of integers would arrive as a decimal, and an interval not at all."""
+    plain = {"hugeint": "BIGINT", "decimal": "DOUBLE", "interval": "VARCHAR", "uuid": "VARCHAR", "blob": "VARCHAR"}
+    columns, names = [], set()
+    for place, (name, dtype) in enumerate(zip(result.columns, result.types, strict=True), 1):
+        name = f"{name}_{place}" if name in names else name
+        names.add(name)
+        column = f"CAST(#{place} AS {plain[dtype.id]})" if dtype.id in plain else f"#{place}"
+        columns.append(duckdb.SQLExpression(column).alias(name))
+    return result.select(*columns)
