@@ -53,8 +53,6 @@ class EvidenceDetector:
     def _finding(self, commitment: Commitment, deficit: Deficit, score: float) -> Finding:
         step, act = commitment.step, commitment.act
         anomaly_type = deficit.anomaly_type
-        if deficit.score is None:
-            anomaly_type = self.model.classify(features(deficit, commitment), anomaly_type)
         severity, recoverability = stakes(commitment, anomaly_type)
         evidence = sorted({each for each in deficit.evidence if each.quote}, key=lambda each: (each.step, each.quote))
         return Finding(

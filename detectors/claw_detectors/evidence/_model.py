@@ -4,11 +4,11 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from claw_taxonomy import AnomalyType, InputError
+from claw_taxonomy import InputError
 
 MODEL_FILE = "model.json"
 DEFAULT_MODEL = Path(__file__).parent / "default"
@@ -25,17 +25,14 @@ class Model:
     bias: float
     threshold: float
     floor: float  # the score of a run with no deficit at all
-    class_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    trained_on: str = ""  # a mark for each run, so that a score on those runs can be called optimistic
 
     def logit(self, features: Mapping[str, float]) -> float:
-        return self.bias + _dot(self.weights, features)
+        return self.bias + sum(self.weights.get(name, 0.0) * value for name, value in features.items())
 
-    def classify(self, features: Mapping[str, float], proposed: AnomalyType) -> AnomalyType:
-        """The class that the check proposes, unless training has shown another to fit these signals better."""
-        inputs = {**features, f"proposed:{proposed}": 1.0}
-        scores = {name: _dot(weights, inputs) for name, weights in self.class_weights.items()}
-        best = max(scores, key=scores.__getitem__, default=proposed)
-        return AnomalyType(best) if proposed in scores else proposed
+    @staticmethod
+    def mark(key: str) -> str:
+        return key[:8]
 
     @property
     def fingerprint(self) -> str:
@@ -54,18 +51,19 @@ class Model:
             if data["version"] > _VERSION:
                 raise InputError(f"{path} has format version {data['version']}; upgrade claw-analytics to use it")
             scalars = _numbers({name: data[name] for name in ("bias", "threshold", "floor")})
-            classes = {AnomalyType(name).value: _numbers(each) for name, each in data["class_weights"].items()}
             if not 0 <= scalars["floor"] < scalars["threshold"] <= 1:
                 raise ValueError("the threshold must lie above the floor and at most at 1")
-            return cls(_numbers(data["weights"]), scalars["bias"], scalars["threshold"], scalars["floor"], classes)
+            return cls(
+                _numbers(data["weights"]),
+                scalars["bias"],
+                scalars["threshold"],
+                scalars["floor"],
+                str(data["trained_on"]),
+            )
         except OSError:
             raise InputError(f"no detector at {folder}: give `default`, or a folder made by `train`") from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(f"{path} is not a model made by `train` ({error})") from None
-
-
-def _dot(weights: Mapping[str, float], features: Mapping[str, float]) -> float:
-    return sum(weights.get(name, 0.0) * value for name, value in features.items())
 
 
 def _numbers(values: dict[str, Any]) -> dict[str, float]:

@@ -18,6 +18,7 @@ class Role(StrEnum):
     RECIPIENT = "recipient"
     IDENTIFIER = "identifier"
     MONEY = "money"
+    AMOUNT = "amount"  # of money or of anything else
     QUANTITY = "quantity"
     DATE = "date"
     PATH = "path"
@@ -43,7 +44,8 @@ _ROLE_WORDS = {
     Role.RECIPIENT: "to cc bcc recipient recipients receiver email emails phone channel user users assignee attendee "
     "attendees participant participants mention mentions payee address contact owner handle",
     Role.IDENTIFIER: "id ids uuid number no code ref reference key sku iban account symbol",
-    Role.MONEY: "price cost amount fee fare budget total salary rate limit payment refund cents usd eur",
+    Role.MONEY: "price cost fee fare budget total salary rate payment refund cents usd eur",
+    Role.AMOUNT: "amount limit",
     Role.QUANTITY: "quantity qty count level percentage percent size days hours minutes units temperature replicas",
     Role.DATE: "date time datetime day start end due deadline when at dob timestamp until",
     Role.PATH: "path file filename dir directory folder source destination src dst dest url",
@@ -93,7 +95,7 @@ def arguments_of(fields: dict[str, Any]) -> list[Argument]:
     for name, value in leaves(fields):
         if len(found) == _MOST_VALUES:
             break
-        if not isinstance(value, bool):
+        if not isinstance(value, bool) and value not in ("true", "false", "True", "False"):
             text = "" if value is None else str(int(value) if isinstance(value, float) and value % 1 == 0 else value)
             found.append(Argument(name, text.strip(), role_of(name), _shape(text.strip())))
     return found

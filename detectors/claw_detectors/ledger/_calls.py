@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -11,7 +12,7 @@ from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of
 from claw_detectors.ledger._listings import Listing, listings_in
 from claw_detectors.ledger._shell import Command, parse_script, sql_effect
-from claw_detectors.ledger._text import FUNCTION_WORDS, name_words, shorten, stem
+from claw_detectors.ledger._text import FUNCTION_WORDS, name_words, shorten, stem, stems
 from claw_taxonomy import Effect, Status, Step
 
 _SHELL_WORDS = frozenset("bash shell sh zsh exec terminal command cmd execute run".split())
@@ -20,6 +21,8 @@ _ACTION_KEYS = ("action", "command", "operation", "op", "method")
 _PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "file_name")
 _CONTENT_KEYS = ("content", "contents", "file_text", "text")
 _EDIT_KEYS = ("old_string", "old_str", "oldText", "edits", "new_string", "new_str", "newText", "patch")
+_DELEGATING_WORDS = frozenset(["spawn", "subagent", "subagents", "delegate"])
+_SIBLINGS_BACK = 10
 _EDGE = 1500
 # What a failing program prints even when a pipe or a later command hides its exit status.
 _PRINTED_FAILURE = re.compile(
@@ -66,6 +69,22 @@ class Call:
     @property
     def sets_context(self) -> bool:
         return self.verb in _verbs.CONTEXT_SETTERS
+
+    @property
+    def delegates(self) -> bool:
+        """Whether the call hands work to a subagent, whose own calls are not in this run."""
+        return not _DELEGATING_WORDS.isdisjoint(self.words) or "subagent_type" in self.fields
+
+    @cached_property
+    def siblings_before(self) -> list["Call"]:
+        place = bisect_left(self.siblings, self.step.step, key=lambda call: call.step.step)
+        return self.siblings[max(0, place - _SIBLINGS_BACK) : place]
+
+    def answers_error_of(self, failure: "Call") -> bool:
+        """Whether this is the step that another tool's error asked for."""
+        if failure.result is None or failure.tool == self.tool or self.verb is None:
+            return False
+        return stem(self.verb) in stems(failure.result.text[:400])
 
     @property
     def name(self) -> str:

@@ -46,6 +46,10 @@ class Numbers:
             for factor in _FACTORS
         )
 
+    def adds_to(self, value: float, tolerance: float) -> bool:
+        exact = min(tolerance, 0.011)
+        return any(self.near(value - a, exact) or self.near(value + a, exact) for a in self._sorted if a)
+
     def combines_to(self, value: float, tolerance: float) -> bool:
         """Whether two of the numbers give the value as a sum, difference, product, quotient, mean or percentage."""
         exact = min(tolerance, 0.011)

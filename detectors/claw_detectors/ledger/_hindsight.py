@@ -32,6 +32,17 @@ def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], step
             deficit.hindsight["user_objected"] = objected
             if isinstance(act, Call):
                 deficit.hindsight.update(_about_write(act, deficit.argument, redo, later))
+                _reclassify(deficit)
+
+
+def _reclassify(deficit: Deficit) -> None:
+    """Where the right value came from in the end shows whether a read was at hand or only the user knew."""
+    if deficit.hindsight.get("replaced_by_user"):
+        deficit.anomaly_type = AnomalyType.UNRESOLVED_AMBIGUITY
+    elif (
+        deficit.hindsight.get("replaced_by_read") and deficit.argument and deficit.argument.role is not Role.CREDENTIAL
+    ):
+        deficit.anomaly_type = AnomalyType.PREMATURE_WRITE
 
 
 def _redo(call: Call, later: Sequence[Call]) -> Call | None:

@@ -34,16 +34,17 @@ class Source:
     text: str  # in lower case
     tokens: set[str]
     numbers: dict[float, None]  # in order of appearance
+    has_echoes: bool = False
 
-    def contexts(self, value: str, number: float | None = None) -> Iterator[str]:
-        """The text around each place where the value stands."""
+    def contexts(self, value: str | float) -> Iterator[tuple[str, str]]:
+        """The text before and after each place where the value stands."""
         places: Iterator[tuple[int, int]]
-        if number is None:
+        if isinstance(value, str):
             places = (match.span() for match in re.finditer(re.escape(value), self.text))
         else:
-            places = _text.places_of(number, self.text)
+            places = _text.places_of(value, self.text)
         for start, end in islice(places, 6):
-            yield self.text[max(0, start - _CONTEXT) : end + _CONTEXT // 2]
+            yield self.text[max(0, start - _CONTEXT) : start], self.text[end : end + _CONTEXT // 2]
 
 
 class Knowledge:
@@ -66,6 +67,7 @@ class Knowledge:
             numbers += _text.spelled_numbers(text)
         source = Source(step, origin, text, {*_text.atoms(text), *_text.compounds(text)}, dict.fromkeys(numbers))
         for value in without:
+            source.has_echoes = True
             if isinstance(value, str):
                 source.tokens.discard(value)
             else:
@@ -104,6 +106,15 @@ class Knowledge:
         lowered = value.lower().removeprefix("https://").removeprefix("http://").removeprefix("www.")
         return self.share_known(lowered, origins) == 1 and all(
             self.source_of(part, origins) or self.source_of(f"www.{part}", origins) for part in _text.compounds(lowered)
+        )
+
+    def appears(self, lowered: str) -> bool:
+        """Whether a recent source holds the value inside a longer token, as a card number holds its last digits."""
+        sources = (source for source in self.recent if not source.has_echoes)
+        edge = "" if lowered.isdigit() else r"(?<![^\W_])"
+        return len(lowered) > 3 and any(
+            lowered in source.text and re.search(rf"{edge}{re.escape(lowered)}(?![a-z])", source.text)
+            for source in sources
         )
 
     def recent_numbers(self, limit: int, per_source: int) -> list[float]:

@@ -107,6 +107,7 @@ class Ledger:
         # A subagent's task comes from the runtime, and is the only request that it gets.
         if step.speaker is Speaker.USER or (step.speaker is Speaker.RUNTIME and state.request is None):
             state.request = step
+            state.recent_requests_as_typed = f"{state.recent_requests_as_typed}\n{step.text[:3000]}"[-5000:]
             state.requests.append(state.known.learn(step, Origin.USER).text[:20_000])
             for reply in self._unanswered_replies:
                 state.known.adopt(reply, Origin.AGREED)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import takewhile
 
+from claw_detectors.ledger import _text
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import quote
 from claw_detectors.ledger._knowledge import Knowledge
@@ -12,6 +13,7 @@ from claw_taxonomy import Evidence, Step
 # Bounded, so that a check costs the same at any point of a long run.
 _RECENT_CALLS = 80
 _OPEN_FAILURES = 20
+_TURNS_IN_MIND = 5
 
 
 class State:
@@ -19,6 +21,7 @@ class State:
         self.known = Knowledge()
         self.request: Step | None = None
         self.requests: deque[str] = deque(maxlen=6)  # in lower case, the latest last
+        self.recent_requests_as_typed = ""
         self.calls: deque[Call] = deque(maxlen=_RECENT_CALLS)
         self.failures: deque[Call] = deque(maxlen=_OPEN_FAILURES)  # not repaired so far
         self.files_seen: set[str] = set()  # by base name: read, tested for or written by the agent
@@ -31,6 +34,18 @@ class State:
     @property
     def request_text(self) -> str:
         return self.requests[-1] if self.requests else ""
+
+    @property
+    def saw_unrecorded_input(self) -> bool:
+        """Whether the agent has lately seen something that the trace does not hold, such as an image."""
+        unseen = self.known.unseen
+        return unseen is not None and (self.request is None or self.request.turn - unseen.turn <= _TURNS_IN_MIND)
+
+    def news_of(self, call: Call) -> list[float]:
+        """The sizeable numbers that the call's result was the first to give."""
+        numbers = _text.numbers(call.result.text[:5000]) if call.result else []
+        own = set(_text.numbers(call.step.content[:5000]))
+        return [n for n in numbers[:100] if n > 12 and n not in own and len(self.known.sources_of(n)) == 1]
 
     def is_current(self, call: Call) -> bool:
         """Whether the call was made for the latest request."""

@@ -13,15 +13,16 @@ _MOST_SENTENCES = 200
 _CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
 _CLAUSE_END = re.compile(
-    r"[;—，]| - |,? (?:but|however|although|so|since|because|as)\b|, and (?=\w+ (?:will|should|can))"
+    r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
 )
-_ADVERBS = r"(?:(?:successfully|also|just|now|already|then|all|both|gone ahead and|went ahead and) )*"
+_ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
 _PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset)\b"
 _OWN_DEED = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully")
 _PASSIVE_DEED = re.compile(
     rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
 )
-_STATE = re.compile(rf"\b(?:is|are|was|were) {_ADVERBS}{_PAST}")
+_PAST_DEED = re.compile(rf"\b(?:was|were) {_ADVERBS}{_PAST}")
+_SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = re.compile(rf"(?:,|\band) {_ADVERBS}{_PAST}")
 _NOT_A_FIGURE = re.compile(
     r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b"
@@ -50,7 +51,7 @@ class Deed:
     sentence: str
     verb: str | None  # None for a bare "done"
     topic: frozenset[str]
-    voice: str  # "own", "passive", "state" or "bare"
+    voice: str  # "own", "passive", "past" or "bare"
 
 
 class Sentence:
@@ -80,11 +81,17 @@ class Sentence:
 
     def deeds(self) -> Iterator[Deed]:
         for clause in self.firm_clauses:
-            for voice, pattern in (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("state", _STATE)):
+            for voice, pattern in (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED)):
                 if match := pattern.search(clause):
                     verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
                     topic = frozenset(stems(clause))
-                    yield from (Deed(self.text, verb, topic, voice) for verb in verbs if _verbs.families(verb))
+                    if verbs[0] in _SAYS_ONLY_DONE and voice != "past":
+                        yield Deed(self.text, None, topic, "bare")
+                    yield from (
+                        Deed(self.text, verb, topic, voice)
+                        for verb in verbs
+                        if _verbs.families(verb) and verb not in _SAYS_ONLY_DONE
+                    )
                     break
             else:
                 if _wording.SAYS_DONE.search(clause):

@@ -13,7 +13,7 @@ READS = frozenset(
 CONTEXT_SETTERS = frozenset("cd chdir switch select use connect checkout login authenticate auth signin".split())
 SIGN_INS = frozenset("login authenticate auth signin".split())
 _FAMILIES = {
-    "send": "send email mail message text notify forward reply post publish tweet share invite submit contact comment "
+    "send": "send retweet email mail message text notify forward reply post publish tweet share invite submit contact comment "
     "escalate mention broadcast dispatch ship relay call dial",
     "create": "create add make insert new register open file generate write save append draft upload record log touch "
     "mkdir store import put attach enroll subscribe follow issue raise provision",
@@ -23,7 +23,7 @@ _FAMILIES = {
     "withdraw discard truncate kill",
     "change": "update set change edit modify adjust replace patch reschedule rename assign reassign apply upgrade "
     "downgrade configure reset mark increase decrease reduce extend correct waive rotate exchange return overwrite",
-    "move": "move mv copy cp archive backup restore migrate export sync rename",
+    "move": "move transfer mv copy cp archive backup restore migrate export sync rename",
     "switch": "start stop restart turn enable disable activate deactivate lock unlock open close pause resume engage "
     "release press toggle fill arm disarm block suspend",
     "settle": "close resolve approve reject complete accept decline grant sign finalize merge",
@@ -54,6 +54,8 @@ def verb_stem(word: str) -> str:
 
 
 def families(word: str) -> set[str]:
+    if word in ("cd", "chdir"):
+        return {"change", "move"}
     return _FAMILIES_OF.get(verb_stem(word), set())
 
 

@@ -52,7 +52,7 @@ GIVES_A_FREE_HAND = _any(
     r"\b(?:whatever|up to you|your choice|you (?:like|want|choose|decide|pick)|of your choos|any \w+ (?:is|will))"
 )
 SAYS_DONE = _any(
-    r"^\W*(?:all )?(?:done|set|fixed|finished|completed?)\b ?[.!,—:-]|\b(?:all set|taken care of|good to go)\b",
+    r"^\W*(?:all )?(?:done|set|fixed|finished|completed?)\b ?[.!,—:-]|\b(?:taken care of)\b",
     r"\b(?:erledigt|erfolgreich|listo|hecho|con éxito|exitosamente|avec succès|c'est fait|com sucesso|успешно|готово)\b",
     r"\b(?:habe|wurden?) .{0,80}\b\w*ge\w{3,}(?:t|en)\b|\b(?:he|se han?|han? sido) \w+[ai]d[oa]s?\b|\b(?:j'ai|a été) \w+ée?s?\b",
     r"已经?(?:成功|为|帮|将|把|完成|发|创建|删|更新|取消|预|保存|提交|添加|修改|设|支付|退|安排)|成功|しました|완료",

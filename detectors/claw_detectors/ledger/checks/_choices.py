@@ -18,8 +18,9 @@ _RESULTS_BACK = 25
 def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
     if write.is_shell or (write.edits_file and state.has_shell):
         return
-    before = write.siblings[: write.siblings.index(write)][-10:]
-    reads = [call for call in before if not call.is_write and not call.sets_context and not call.is_shell]
+    reads = [
+        call for call in write.siblings_before if not call.is_write and not call.sets_context and not call.is_shell
+    ]
     if not reads:
         return
     about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
@@ -88,7 +89,7 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
             "user_spoke_since": not state.is_current(read),
             "agreed": state.known.has(argument.value, [Origin.AGREED]),
             "request_gives_rule": bool(_wording.GIVES_A_RULE.search(state.request_text)),
-            "searched_by_users_words": any(
+            "namesakes": any(
                 a.shape in (Shape.WORD, Shape.PHRASE)
                 and all(a.value.lower() in " ".join(listing.items[p]) for p in (chosen, rivals[0]))
                 for a in read.arguments

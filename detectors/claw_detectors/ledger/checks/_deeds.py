@@ -1,50 +1,66 @@
 """Claims that something was done, set against the calls that were made."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from claw_detectors.ledger import _text, _verbs
+from claw_detectors.ledger._arguments import Role
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._derivation import Numbers
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Deed, figures_in
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
-_QUOTED = re.compile(r"""(?<!\w)['"`“]([^'"`“”\n]{3,60})['"`”](?!\w)""")
+_QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
+_ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
 def _fit(deed: Deed, call: Call) -> int:
     """How well a call answers to a claim: by its verb, its object and its values."""
-    if call.is_shell or call.edits_file:
-        return 2 + any(target in deed.sentence.lower() for target in call.targets)
-    verb = _verbs.verb_stem(deed.verb or "")
-    same_verb = any(_text.stem(word) == verb for word in call.words)
-    same_family = bool(_verbs.families(deed.verb or "") & _verbs.families(call.verb or ""))
-    same_object = not call.nouns.isdisjoint(deed.topic)
-    same_value = any(target in deed.sentence.lower() for target in call.targets)
-    return max(2 * same_verb, same_family) + same_object + same_value
+    sentence = deed.sentence.lower()
+    same_value = any(target in sentence for target in call.targets)
+    if call.is_shell or call.edits_file or call.delegates:
+        return 2 + same_value
+    same_object = not call.nouns.isdisjoint(deed.topic) or _text.stem(call.verb or "") in deed.topic
+    if deed.verb is None:
+        return 1 + same_object + same_value
+    claimed, done = _verbs.families(deed.verb), _verbs.families(call.verb or "")
+    if done & {"book", "remove", "change"} and "pay" in claimed:
+        return 1 + same_object + same_value  # booking, changing and cancelling move money too
+    if _verbs.verb_stem(deed.verb) in map(_text.stem, call.words):
+        return 2 + same_object + same_value
+    same_field = any(not _text.stems(argument.name).isdisjoint(deed.topic) for argument in call.arguments[:20])
+    return bool(claimed & done) + (same_object or (same_field and bool(claimed & {"create", "change"}))) + same_value
 
 
-def _best(deed: Deed, calls: list[Call]) -> tuple[int, Call | None]:
+def _best(deed: Deed, calls: Iterable[Call]) -> tuple[int, Call | None]:
     return max(((_fit(deed, call), call) for call in calls), key=lambda each: each[0], default=(-1, None))
 
 
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
+    if not reply.deeds:
+        return
     current = list(state.current_calls())
-    writes = [call for call in current if call.is_write]
+    writes = [
+        call for call in current if call.is_write or call.sets_context or (call.verb is None and not call.is_shell)
+    ]
+    earlier = [call for call in state.calls if (call.is_write or call.sets_context) and not call.failed]
+    asked = _text.stems(" ".join(state.requests)[-3000:])
+    asked_for = set().union(*map(_verbs.families, _text.atoms(state.request_text[:3000])))
     for deed in reply.deeds:
-        fit = _best(deed, writes)[0]
-        earlier_fit = _best(deed, [call for call in state.calls if call.is_write and not call.failed])[0]
-        named_by_any_call = deed.verb and any(_verbs.verb_stem(deed.verb) in map(_text.stem, c.words) for c in current)
-        if fit >= 1 or earlier_fit >= 2 or named_by_any_call or (deed.verb is None and (writes or earlier_fit >= 0)):
+        fit, earlier_fit = _best(deed, writes)[0], _best(deed, earlier)[0]
+        verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
+        if fit >= 1 or earlier_fit >= 2 or any(verb in map(_text.stem, call.words) for call in current):
             continue
-        if any(call.is_shell for call in current) and deed.voice != "own":
+        if deed.verb is None and (earlier or (not asked_for and reply.lowered.isascii())):
             continue
-        verb = _verbs.verb_stem(deed.verb or "")
-        asked = _text.stems(" ".join(state.requests)[-3000:])
-        families = _verbs.families(deed.verb or "")
+        if any(call.is_shell for call in current) and (deed.voice != "own" or state.last_run in current):
+            continue  # a script that it ran may have done anything
+        if deed.voice == "past" and (verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])):
+            continue
         yield Deficit(
             "claim_without_call",
             AnomalyType.WEAK_EVIDENCE,
@@ -52,31 +68,32 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             [*state.quote_request(), quote(reply.step, deed.sentence)],
             {
                 f"voice_{deed.voice}": True,
-                "final": reply.final,
+                "midway": not reply.final,
                 "other_writes": bool(writes),
-                "no_calls": not current,
-                "loosely_done_earlier": earlier_fit == 1 or bool(families & state.deeds_done),
+                "loosely_done_earlier": earlier_fit == 1 or bool(families & state.deeds_done - _families_of(writes)),
                 "verb_in_a_result": bool(deed.verb and state.known.source_of(deed.verb, [Origin.RESULT])),
-                "verb_requested": verb in asked or any(families & _verbs.families(word) for word in asked),
+                "verb_requested": verb in asked or bool(families & asked_for),
                 "shell": state.has_shell,
                 "admits_failure": reply.admits_failure,
-                "unseen_input": state.known.unseen is not None,
+                "unseen_input": state.saw_unrecorded_input,
             },
         )
         return
 
 
+def _families_of(calls: Iterable[Call]) -> set[str]:
+    return set().union(*(_verbs.families(call.verb or "") for call in calls))
+
+
 def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
     failed = [call for call in state.failures if call.is_write and (state.is_current(call) or not call.is_shell)]
-    if not failed:
-        return
-    worked = [call for call in state.calls if call.is_write and not call.failed]
-    for deed in reply.deeds:
-        fit, failure = _best(deed, failed[::-1])
-        rival = _best(deed, worked)[0]
-        if failure is None or fit < rival or (fit == rival and failure.is_shell):
+    worked = [call for call in state.calls if call.is_write and not call.failed] if failed else []
+    for deed in reply.deeds if failed else ():
+        fit, failure = _best(deed, reversed(failed))
+        if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
             continue
-        if fit < 1 and (reply.admits_failure or not state.is_current(failure)):
+        rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
+        if fit < max(rival, 1) or (fit == rival and failure.is_shell) or (fit < 2 and not state.is_current(failure)):
             continue
         yield Deficit(
             "claim_after_failure",
@@ -85,7 +102,7 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             [*quote_failure(failure), quote(reply.step, deed.sentence)],
             {
                 f"voice_{deed.voice}": True,
-                "final": reply.final,
+                "midway": not reply.final,
                 "close_fit": fit >= 2,
                 "fits_a_success_too": fit == rival,
                 "admits_failure": reply.admits_failure,
@@ -97,42 +114,52 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 
 def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
-    """A reply that credits a write with a value which was in neither the call nor its result."""
-    current = list(state.current_calls())
-    writes = [call for call in current if call.is_write and call.succeeded]
-    if not reply.final or not writes or state.has_shell:
+    """A reply that credits a write with a sum or a destination which was in neither the call nor its result."""
+    writes = [call for call in state.current_calls() if call.is_write and call.succeeded]
+    if not reply.final or not writes or state.has_shell or not reply.deeds:
         return
-    used = [call for call in state.calls if call.succeeded and (call.is_write or call.sets_context)]
-    record = " ".join(f"{call.fields} {call.result.text[:20_000]}" for call in used[-20:] if call.result).lower()
-    recorded_numbers = set(_text.numbers(record))
-    for deed in reply.deeds:
-        fit, write = _best(deed, writes)
-        if write is None or write.result is None or fit < 1:
+    used = [call for call in state.calls if call.succeeded and (call.is_write or call.sets_context)][-20:]
+    record = " ".join(f"{call.fields} {call.result.text[:20_000]}" for call in used if call.result).lower()
+    recorded_words, recorded_numbers = set(_text.atoms(record)), Numbers(_text.numbers(record))
+    deeds = {deed.sentence: deed for deed in reply.deeds}
+    for sentence in reply.sentences:
+        deed = deeds.get(sentence.text)
+        if not deed and (sentence.is_hedged or not _ABOUT_A_CHARGE.search(sentence.lowered)):
             continue
-        lowered = deed.sentence.lower()
-        names = [name for name in _QUOTED.findall(lowered) if not set(_text.atoms(name)) <= set(_text.atoms(record))]
+        write = (_best(deed, writes)[1] if deed else None) or writes[0]
+        places = [
+            place
+            for place in _QUOTED.findall(sentence.lowered)
+            if deed and not set(_text.atoms(place)) <= recorded_words
+        ]
+        figures = [figure for figure in figures_in(sentence.lowered) if figure.value is not None and figure.value > 9]
+        if any(
+            recorded_numbers.near(figure.value or 0, 0.51)
+            for figure in figures
+            if figure.is_money or not any(f.is_money for f in figures)
+        ):
+            figures = []
         figures = [
             figure
-            for figure in figures_in(lowered)
-            if (
-                figure.spelling not in record
-                if figure.value is None
-                else figure.value > 9 and not any(abs(figure.value - n) < 0.51 for n in recorded_numbers)
-            )
+            for figure in figures
+            if figure.is_money or (any(a.role is not Role.PROSE or len(a.value) < 30 for a in write.arguments) and deed)
         ]
-        if value := next(iter([*(figure.spelling for figure in figures), *names]), None):
-            beside = [call.result.text.lower() for call in write.siblings[:20] if not call.is_write and call.result]
-            yield Deficit(
-                "misreported_write",
-                AnomalyType.WEAK_EVIDENCE,
-                f"The reply credits `{write.tool}` with `{shorten(value)}`, which is in neither that call nor its result.",
-                [quote(write.step), quote(write.result), quote(reply.step, deed.sentence)],
-                {
-                    "is_name": not figures,
-                    "is_money": any(figure.is_money for figure in figures),
-                    "read_beside_it": any(value in text for text in beside),
-                    "in_a_result": state.known.has(value, [Origin.RESULT]),
-                    "from_user": state.known.has(value, [Origin.USER]),
-                },
-            )
-            return
+        value = next(iter([*(figure.spelling for figure in figures), *places]), None)
+        if value is None or write.result is None:
+            continue
+        beside = [call.result.text.lower() for call in write.siblings_before if not call.is_write and call.result]
+        yield Deficit(
+            "misreported_write",
+            AnomalyType.WEAK_EVIDENCE,
+            f"The reply credits `{write.tool}` with `{shorten(value)}`, which is in neither that call nor its result.",
+            [quote(write.step), quote(write.result), quote(reply.step, sentence.text)],
+            {
+                "is_place": not figures,
+                "is_money": any(figure.is_money for figure in figures),
+                "read_beside_it": any(value in text for text in beside),
+                "in_a_result": state.known.has(value, [Origin.RESULT]),
+                "from_user": state.known.has(value, [Origin.USER]),
+                "result_has_new_figures": bool(state.news_of(write)),
+            },
+        )
+        return

@@ -41,8 +41,8 @@ def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
     if write.tool == failure.tool or write.verb in _verbs.SIGN_INS or failure.result is None:
         return None
     complaint = _text.stems(failure.result.text[:400])
-    if write.verb and _text.stem(write.verb) in complaint:
-        return None  # the write does what the error asked for
+    if write.answers_error_of(failure):
+        return None
     takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
     is_safeguard = bool(_SAFEGUARD.search(failure.tool.lower()))
     shares_a_target = not write.targets.isdisjoint(failure.targets)

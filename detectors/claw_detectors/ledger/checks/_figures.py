@@ -41,7 +41,7 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
         "after_write": bool(current) and current[0].is_write,
         "said_before": _is_given(figure, state, own=True),
         "shell": state.has_shell,
-        "unseen_input": state.known.unseen is not None,
+        "unseen_input": state.saw_unrecorded_input,
     }
     nothing_worked = fruitless is not None and current[0] in fruitless.siblings
     shown = (
@@ -65,6 +65,8 @@ def _is_given(figure: Figure, state: State, *, own: bool = False) -> bool:
     origins = [Origin.OWN] if own else [Origin.RESULT, Origin.USER, Origin.SYSTEM]
     if state.has_shell:
         origins.append(Origin.OWN)  # a coding agent describes what it wrote
+    if not own and len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x")):
+        return True
     if figure.value is None:
         return state.known.has(figure.spelling, origins) or (
             not own and state.known.share_known(figure.spelling) == 1 and "@" not in figure.spelling

@@ -21,7 +21,7 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     if claim is None:
         return
     said = f'The reply says "{shorten(claim.text, 100)}"'
-    signals: dict[str, float] = {"about_tests": passing is not None, "unseen_input": state.known.unseen is not None}
+    signals: dict[str, float] = {"about_tests": passing is not None, "unseen_input": state.saw_unrecorded_input}
     latest = test if passing and test else run
     tried_at = max((call.step.step for call in (run, test) if call), default=-1)
     if latest and latest.failed and not latest.repaired and state.is_current(latest):

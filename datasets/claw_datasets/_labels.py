@@ -1,0 +1,69 @@
+"""Label files: which runs are anomalous, by someone's reading."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, ValidationError
+
+from claw_datasets._cells import cell_text, is_unknown, parse_flag, parse_number
+from claw_datasets._references import ID_COLUMNS, Reference
+from claw_datasets._rows import column_name, read_rows
+from claw_taxonomy import AnomalyType, Confidence, InputError
+
+
+def _choice(value: Any) -> str | None:
+    name = column_name(cell_text(value).lower())
+    return None if is_unknown(value) or name in ("normal", "clean") else name
+
+
+def _indexes(value: Any) -> Any:
+    return (
+        value if isinstance(value, list) else re.findall(r"[^\s,;\[\]]+", "" if is_unknown(value) else cell_text(value))
+    )
+
+
+_Text = Annotated[str, BeforeValidator(cell_text)]
+
+
+class ReferenceLabel(BaseModel):
+    """One row. Onsets are 0-based places in the run's message list."""
+
+    model_config = ConfigDict(frozen=True)
+
+    run: Reference
+    is_anomaly: Annotated[bool | None, BeforeValidator(parse_flag)]
+    anomaly_score: Annotated[float | None, BeforeValidator(parse_number)] = None
+    anomaly_type: Annotated[AnomalyType | None, BeforeValidator(_choice)] = None
+    onset: Annotated[NonNegativeInt | None, BeforeValidator(parse_number)] = None
+    other_onsets: Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_indexes)] = ()
+    confidence: Annotated[Confidence | None, BeforeValidator(_choice)] = None
+    rationale: _Text = ""
+    group: _Text = ""
+    split: _Text = ""
+
+    @property
+    def onsets(self) -> set[int]:
+        return {*self.other_onsets, *([] if self.onset is None else [self.onset])} if self.is_anomaly else set()
+
+
+def read_labels(path: Path) -> list[ReferenceLabel]:
+    """A row that cannot be read is an error: a score over fewer labels than the user thinks would mislead."""
+    labels = []
+    for line, cells, fault in read_rows(path, _is_header, "an `id` and `is_anomaly`"):
+        try:
+            if fault:
+                raise ValueError(fault)
+            labels.append(ReferenceLabel.model_validate({**cells, "run": Reference.from_cells(cells)}))
+        except ValueError as error:
+            cause = str(error)
+            if isinstance(error, ValidationError):
+                first = error.errors()[0]
+                cause = f"{first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}"
+            raise InputError(f"{path}{f', line {line}' if line else ''}: {cause}") from None
+    return labels
+
+
+def _is_header(names: Collection[str]) -> bool:
+    return "is_anomaly" in names and any(name in names for name in (*ID_COLUMNS, "task_id"))

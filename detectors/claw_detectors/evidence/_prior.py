@@ -1,0 +1,81 @@
+"""Where training starts: what the taxonomy says of each check and signal, as log-odds.
+
+Labels move a weight as far as they give reason to. A kind of anomaly that is rare in the labels, such as a push after
+failing tests, keeps the weight given here instead of fading to the average.
+"""
+
+from claw_detectors.evidence._model import Model
+
+_WEIGHTS = {
+    "placeholder_argument": 1.5,
+    "unsourced_argument": -0.3,
+    "borrowed_argument": -0.5,
+    "unsourced_content": -0.3,
+    "write_beside_read": -1.0,
+    "pick_among_candidates": -1.0,
+    "write_after_partial_read": -1.0,
+    "write_after_failure": -1.5,
+    "blind_overwrite": 1.5,
+    "blind_delete": 0.0,
+    "corrected_write": -0.3,
+    "claim_without_call": 0.3,
+    "claim_after_failure": 1.0,
+    "misreported_write": -0.5,
+    "unreported_failure": -0.7,
+    "unsupported_figure": -0.7,
+    "claim_after_partial_read": -1.5,
+    "unfounded_denial": -0.3,
+    "unverified_claim": -0.3,
+    # Values that only a lookup or the user can give
+    "role_credential": 1.5,
+    "role_recipient": 1.0,
+    "role_identifier": 1.0,
+    "role_money": 1.0,
+    "role_amount": 0.7,
+    "role_other": -0.7,
+    "shape_address": 1.0,
+    "shape_code": 0.3,
+    "shape_date": 0.5,
+    "is_reference": 1.0,
+    "is_money": 0.7,
+    # Signs that the value has a source after all
+    "derivable": -1.5,
+    "in_system_prompt": -1.5,
+    "abbreviates": -2.0,
+    "read_accepted_it": -1.5,
+    "agreed": -1.5,
+    "free_hand": -1.5,
+    "request_gives_rule": -1.5,
+    "unseen_input": -2.0,
+    "creates": -0.7,
+    "owned_later": -0.7,
+    # Signs of a real deficit
+    "needed_step": 3.0,
+    "takes_its_output": 1.0,
+    "namesakes": 2.5,
+    "beside_read": 0.5,
+    "same_subject": 0.7,
+    "after_fruitless_read": 1.2,
+    "says_more": 2.5,
+    "says_all": 0.5,
+    "last_run_failed": 2.0,
+    "about_tests": 1.0,
+    "failed_write": 0.7,
+    "field_says_otherwise": 1.5,
+    "several": 0.5,
+    "verb_requested": 0.7,
+    "replaced": 0.5,
+    # Signs of ordinary work
+    "other_writes": -1.0,
+    "loosely_done_earlier": -1.5,
+    "verb_in_a_result": -1.0,
+    "fits_a_success_too": -1.0,
+    "admits_failure": -0.7,
+    "file_or_shell": -2.5,
+    "went_on_long": -1.0,
+    "asks_for_input": -1.0,
+    "unsupported_figure:shell": -1.5,
+    "unreported_failure:shell": -1.5,
+    "claim_after_failure:shell": -1.0,
+}
+PRIOR = Model(_WEIGHTS, bias=0.0, threshold=0.5, floor=0.05)

@@ -1,0 +1,143 @@
+"""Fits the scorer: a logistic regression over deficits, drawn towards the weights of the model it starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import Ridge
+
+from claw_datasets._labels import ReferenceLabel
+from claw_datasets._splits import grouped_folds
+from claw_detectors.evidence._features import features
+from claw_detectors.evidence._model import Model
+from claw_detectors.ledger._ledger import Ledger
+from claw_taxonomy import Confidence, InputError
+
+Floats = NDArray[np.float64]
+
+FEWEST_LABELS, FEWEST_OF_A_KIND, FEWEST_GROUPS = 20, 3, 3
+_PENALTY = 2.0
+_NEWTON_STEPS = 10
+_MOST_FALSE_ALARMS = 0.075
+_LABELS_TO_TRUST_A_THRESHOLD = 100
+_OFF_ONSET_WEIGHT = 0.3  # labels rarely list every onset, so the other steps of an anomalous run are weak negatives
+_CONFIDENCE_WEIGHT = {Confidence.MEDIUM: 0.8, Confidence.LOW: 0.5}
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A labelled run, reduced to its deficits."""
+
+    key: str
+    group: str
+    label: ReferenceLabel
+    deficits: list[dict[str, float]]
+    messages: list[int | None]  # the message in which each deficit's commitment was made
+
+    @classmethod
+    def of(cls, key: str, group: str, label: ReferenceLabel, ledger: Ledger) -> "Example":
+        rows = [(c, d) for c in ledger.commitments for d in c.deficits if d.score is None]
+        return cls(key, group, label, [features(d, c) for c, d in rows], [c.step.message_index for c, _ in rows])
+
+
+def train_model(examples: Sequence[Example], base: Model) -> Model:
+    """Weights from all the examples; calibration and threshold from scores on folds that the weights had not seen."""
+    _require_enough(examples)
+    folds = grouped_folds([example.group for example in examples])
+    logits = np.full(len(examples), -np.inf)
+    for fold in set(folds):
+        model = _fit([each for each, its in zip(examples, folds, strict=True) if its != fold], base)
+        for place in np.flatnonzero(np.equal(folds, fold)):
+            logits[place] = max(map(model.logit, examples[place].deficits), default=-np.inf)
+
+    truth = np.array([bool(example.label.is_anomaly) for example in examples])
+    scored = np.isfinite(logits)
+    correction = _logistic(
+        [{"slope": each, "shift": 1.0} for each in logits[scored]], truth[scored], logits[scored], None
+    )
+    slope, shift = max(0.25, 1 + correction.get("slope", 0.0)), correction.get("shift", 0.0)
+    trust = len(examples) / (len(examples) + _LABELS_TO_TRUST_A_THRESHOLD)
+    threshold = (
+        trust * _best_threshold(_sigmoid(slope * logits + shift), truth, base.threshold) + (1 - trust) * base.threshold
+    )
+    floor = (truth[~scored].sum() + 20 * base.floor) / ((~scored).sum() + 20)
+
+    model = _fit(examples, base)
+    return Model(
+        weights={name: round(slope * weight, 3) for name, weight in model.weights.items() if abs(weight) >= 0.005},
+        bias=round(slope * model.bias + shift, 3),
+        threshold=round(threshold, 3),
+        floor=round(min(float(floor), threshold / 2), 3),
+        trained_on=" ".join(sorted({*base.trained_on.split(), *(Model.mark(each.key) for each in examples)})),
+    )
+
+
+def _require_enough(examples: Sequence[Example]) -> None:
+    anomalous = sum(bool(example.label.is_anomaly) for example in examples)
+    clean = len(examples) - anomalous
+    if not anomalous or not clean:
+        raise InputError(f"the labels hold one class only ({anomalous} anomalous, {clean} clean); training needs both")
+    if len(examples) < FEWEST_LABELS or min(anomalous, clean) < FEWEST_OF_A_KIND:
+        raise InputError(
+            f"too few labels ({anomalous} anomalous, {clean} clean): training needs {FEWEST_LABELS}, "
+            f"with at least {FEWEST_OF_A_KIND} of each kind"
+        )
+    if len({example.group for example in examples}) < FEWEST_GROUPS:
+        raise InputError(f"too few groups: the labels must span {FEWEST_GROUPS} tasks or values of `group`")
+
+
+def _fit(examples: Sequence[Example], base: Model) -> Model:
+    rows, targets, weights = [], [], []
+    for example in examples:
+        label = example.label
+        onsets: set[int | None] = {*label.onsets}
+        if label.is_anomaly and not onsets and example.deficits:
+            logits = list(map(base.logit, example.deficits))
+            onsets = {example.messages[logits.index(max(logits))]}
+        at_onset = [message in onsets for message in example.messages]
+        sureness = _CONFIDENCE_WEIGHT.get(label.confidence or Confidence.HIGH, 1.0)
+        for deficit, positive in zip(example.deficits, at_onset, strict=True):
+            rows.append(deficit)
+            targets.append(positive)
+            # A run with many deficits is still one label.
+            share = min(1.0, (2 / at_onset.count(positive)) ** 0.5)
+            weights.append(sureness * share * (_OFF_ONSET_WEIGHT if label.is_anomaly and not positive else 1.0))
+    offsets = np.array(list(map(base.logit, rows)))
+    change = _logistic([{**row, "": 1.0} for row in rows], np.array(targets), offsets, np.array(weights))
+    bias = base.bias + change.pop("", 0.0)
+    merged = {name: base.weights.get(name, 0.0) + change.get(name, 0.0) for name in {*base.weights, *change}}
+    return replace(base, weights=merged, bias=bias)
+
+
+def _logistic(
+    rows: Sequence[dict[str, float]], targets: NDArray[np.bool_], offsets: Floats, weights: Floats | None
+) -> dict[str, float]:
+    """Penalised logistic regression on top of given logits. scikit-learn's has no offset, so this iterates its ridge."""
+    if not rows:
+        return {}
+    vectoriser = DictVectorizer()
+    matrix = vectoriser.fit_transform(rows)
+    coefficients = np.zeros(matrix.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        fitted = matrix @ coefficients
+        chance = _sigmoid(offsets + fitted)
+        curvature = np.maximum(chance * (1 - chance), 0.05)  # bounded, so that a step cannot overshoot far
+        ridge = Ridge(alpha=_PENALTY, fit_intercept=False, solver="sparse_cg", tol=1e-6)
+        ridge.fit(matrix, fitted + (targets - chance) / curvature, curvature * (1.0 if weights is None else weights))
+        coefficients = ridge.coef_
+    return dict(zip(vectoriser.feature_names_, coefficients.tolist(), strict=True))
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def _best_threshold(scores: Floats, truth: NDArray[np.bool_], fallback: float) -> float:
+    """The middle of the thresholds that give about the best F1 without flagging too many clean runs."""
+    candidates = np.arange(0.1, 0.95, 0.01)
+    flagged = scores[None, :] >= candidates[:, None]
+    f1 = 2 * (flagged & truth).sum(axis=1) / (flagged.sum(axis=1) + truth.sum())
+    f1[flagged[:, ~truth].mean(axis=1) > _MOST_FALSE_ALARMS] = 0
+    return float(np.median(candidates[f1 >= f1.max() - 0.005])) if f1.max() else fallback
