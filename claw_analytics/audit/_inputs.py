@@ -31,7 +31,7 @@ class Inputs:
 
     def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
         """Each run once. Raises InputError at the end if there was none."""
-        files = TraceFiles(self.problems)
+        files = TraceFiles(self.problems, self._entries)
         first_seen: dict[str, str] = {}
         for done, entry in enumerate(self._entries):
             for run in self._stored(entry) if entry.is_dir() else files.read(entry):
@@ -86,7 +86,10 @@ class Inputs:
             f"{len(self._entries)} file(s): {', '.join(f'{n} {kind}' for kind, n in kinds)}" if kinds else "no files"
         )
         lines = [f"no readable trace in {where}, which holds {found}"]
-        lines += [f"  {problem.source_path}: {problem.message}" for problem in self.problems[:_PROBLEMS_NAMED]]
+        lines += [
+            f"  {path}{f', line {line}' if line else ''}: {message}"
+            for path, line, message in self.problems[:_PROBLEMS_NAMED]
+        ]
         if len(self.problems) > _PROBLEMS_NAMED:
             lines.append(f"  and {len(self.problems) - _PROBLEMS_NAMED} more")
         lines += [f"  {path} is a report folder, which is read only when named" for path in self._reports_passed[:3]]

@@ -50,9 +50,12 @@ def _as_run(value: Any) -> dict[str, Any]:
 
 
 def _recognises(head: Sequence[Any]) -> bool:
-    return any(
-        _is_message(value) or any(_messages_of(_as_run(run)) is not None for run in _runs_in(value)) for value in head
-    )
+    return any(_is_message(value) or any(map(_is_run, _runs_in(value))) for value in head)
+
+
+def _is_run(value: Any) -> bool:
+    """A run that crashed before its first message still counts, with its outcome."""
+    return _messages_of(_as_run(value)) is not None or as_dict(value).get("messages") == []
 
 
 def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,15 +11,17 @@ from claw_analytics.readers._foreign import foreign_format
 from claw_analytics.readers._harbor import Harbor, Trial
 from claw_analytics.readers._records import read_records
 from claw_analytics.readers._sidecars import is_index, repeats_a_transcript
-from claw_analytics.readers._source import Problem, Source
+from claw_analytics.readers._source import Problem, Record, Source
 from claw_taxonomy import Trajectory
 
-_READERS = (_openclaw.READER, _claw_eval.READER, _chat.READER)
+_EVENT_READERS = (_openclaw.READER, _claw_eval.READER)
+_READERS = (*_EVENT_READERS, _chat.READER)
 _RECORDS_TO_SNIFF = 8
 
 
 class TraceFiles:
-    def __init__(self, problems: list[Problem]) -> None:
+    def __init__(self, problems: list[Problem], inputs: Iterable[Path] = ()) -> None:
+        self._inputs = frozenset(inputs)
         self._problems = problems
         self._harbor = Harbor(problems)
         self._trials_read: set[Trial] = set()
@@ -31,7 +33,7 @@ class TraceFiles:
         try:
             trial = self._harbor.trial_of(path)
             copies: Counter[str] = Counter()
-            for run in () if repeats_a_transcript(path) else _read_file(source):
+            for run in () if repeats_a_transcript(path, self._inputs) else _read_file(source):
                 run.key = _key(run, trial)
                 copies[run.key] += 1
                 if copies[run.key] > 1 and run.trajectory_id == source.name:
@@ -46,7 +48,7 @@ class TraceFiles:
             source.report(None, "the rest of the file was not read: JSON nested too deeply")
         except OSError as error:
             source.report(None, f"could not be read: {error.strerror}")
-        if trial and not found and path.suffix != ".jsonl":
+        if trial and not found and ".jsonl" not in path.suffixes:
             self._unread_in_trial.setdefault(trial, []).extend(source.problems)
         else:
             self._problems.extend(source.problems)
@@ -59,7 +61,7 @@ class TraceFiles:
 
 
 def _read_file(source: Source) -> Iterator[Trajectory]:
-    records = read_records(source)
+    records = _with_events_unpacked(read_records(source))
     first_records = list(islice(records, _RECORDS_TO_SNIFF))
     head = [record.value for record in first_records]
     if not head:
@@ -71,6 +73,15 @@ def _read_file(source: Source) -> Iterator[Trajectory]:
     elif not is_index(head):
         source.problems.clear()
         source.report(None, "not a trace: JSON in no known trace format")
+
+
+def _with_events_unpacked(records: Iterable[Record]) -> Iterator[Record]:
+    """`jq -s` and most exporters turn a log of events into one array."""
+    for line, value in records:
+        if isinstance(value, list) and any(reader.recognises(value[:_RECORDS_TO_SNIFF]) for reader in _EVENT_READERS):
+            yield from (Record(line, event) for event in value)
+        else:
+            yield Record(line, value)
 
 
 def _key(run: Trajectory, trial: Trial | None) -> str:

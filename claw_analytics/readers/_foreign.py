@@ -15,6 +15,7 @@ _SIGNATURES = {
     "SWE-agent trajectories": {"trajectory", "history"},
     "mini-swe-agent trajectories": {"trajectory_format"},
     "OpenAI Responses rollouts": {"responses_create_params"},
+    "OpenClaw trajectory events": {"traceSchema", "seq"},
 }
 _RESPONSES_ITEMS = ("function_call", "function_call_output", "custom_tool_call")
 
@@ -23,6 +24,8 @@ def foreign_format(head: Sequence[Any]) -> str | None:
     for record in map(as_dict, head):
         if str(record.get("schema_version")).startswith("ATIF-"):
             return "ATIF"
+        if "messages" in record and "trajectory_format" not in record:
+            continue  # a chat record, whose other fields are its author's to name
         for name, keys in _SIGNATURES.items():
             if keys <= record.keys():
                 return name
@@ -38,4 +41,6 @@ def foreign_messages(messages: Sequence[Any]) -> str | None:
             return "mini-swe-agent trajectories"
         if any("toolUse" in as_dict(block) for block in as_list(content)):
             return "Bedrock Converse messages"
+        if any(as_dict(block).get("type") == "tool-call" for block in as_list(content)):
+            return "Vercel AI SDK messages"
     return None

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, encodable
-from claw_analytics.readers._records import read_records
-from claw_analytics.readers._source import Problem, Source
+from claw_analytics.readers._records import read_records, read_text
+from claw_analytics.readers._source import ARCHIVE_ENDINGS, Problem, Source
 from claw_datasets._cells import parse_number
 from claw_taxonomy import Trajectory
 
@@ -49,7 +49,9 @@ class Harbor:
         job = self._job_rewards.get(root.parent)
         if job is None:
             job = self._job_rewards[root.parent] = _rewards_by_trial(self._document(root.parent / "result.json"))
-        if not ("trial_name" in result or root.name in job or (folder / "verifier").is_dir() or "__" in root.name):
+        # Folders called agent and verifier prove nothing: they may be a project's source code.
+        graded = any(_stored(folder / "verifier" / name) for name in ("reward.txt", "reward.json"))
+        if not ("trial_name" in result or root.name in job or graded or "__" in root.name):
             return None
         name = as_name(result.get("trial_name")) or encodable(root.name)
         try:
@@ -65,14 +67,19 @@ class Harbor:
         return Trial(name, as_name(result.get("task_name")) or name.rsplit("__", 1)[0], reward)
 
     def _verifier_reward(self, verifier: Path) -> float | None:
-        if (verifier / "reward.txt").is_file():
-            return parse_number((verifier / "reward.txt").read_text("utf-8-sig", errors="replace"))
+        if path := _stored(verifier / "reward.txt"):
+            return parse_number(read_text(Source(path, self._problems)))
         return _main_reward(self._document(verifier / "reward.json"))
 
     def _document(self, path: Path) -> dict[str, Any]:
-        if not path.is_file():
-            return {}
-        return next((as_dict(value) for _, value in read_records(Source(path, self._problems))), {})
+        stored = _stored(path)
+        records = read_records(Source(stored, self._problems)) if stored else ()
+        return next((as_dict(value) for _, value in records), {})
+
+
+def _stored(path: Path) -> Path | None:
+    """The file, or what `gzip -r` or `zstd -r` made of it."""
+    return next(filter(os.path.isfile, (path.with_name(path.name + end) for end in ARCHIVE_ENDINGS)), None)
 
 
 def _main_reward(rewards: Any) -> float | None:

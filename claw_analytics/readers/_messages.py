@@ -23,7 +23,7 @@ _MEDIA_BLOCKS = ("image", "image_url", "input_image", "audio", "input_audio", "v
 
 def add_message(transcript: Transcript, message: dict[str, Any], *, speaker: Speaker | None = None) -> bool:
     """Add a message's steps. Returns False for a role that is not known. `speaker` overrides the role."""
-    role = str(message.get("role")).lower()
+    role = str(message.get("role")).strip().lower()
     if role in _RESULT_ROLES:
         _add_result(transcript, message)
         return True

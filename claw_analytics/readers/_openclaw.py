@@ -36,12 +36,11 @@ class _Session:
         self._messages = 0
 
     def add(self, entry: dict[str, Any]) -> bool:
-        """Returns False for a message entry that holds no message."""
+        """Returns False for a message entry that holds no message with a known role."""
         kind, time = entry.get("type"), as_time(entry.get("timestamp"))
         self._transcript.begin_message(None, time)
         if kind == "message":
-            self._add_message(as_dict(entry.get("message")), time)
-            return "role" in as_dict(entry.get("message"))
+            return self._add_message(as_dict(entry.get("message")), time)
         if kind in ("compaction", "branch_summary"):
             self._transcript.say(Speaker.RUNTIME, as_text(entry.get("summary")), kind=Kind.SUMMARY)
         elif kind == "custom_message":
@@ -50,7 +49,7 @@ class _Session:
             self._configured_model = as_name(entry.get("modelId"))
         return True
 
-    def _add_message(self, message: dict[str, Any], time: datetime | None) -> None:
+    def _add_message(self, message: dict[str, Any], time: datetime | None) -> bool:
         transcript = self._transcript
         transcript.begin_message(self._messages, time or as_time(message.get("timestamp")))
         self._messages += 1
@@ -62,12 +61,13 @@ class _Session:
         elif role == "assistant":
             # A copy made for delivery is not a claim by the model, and must not become evidence for one either.
             if message.get("model") in _RUNTIME_MODELS or _text_of(message) == _SILENCE:
-                return
+                return True
             add_message(transcript, message)
             if message.get("content") and (model := as_name(message.get("model"))):
                 self._models[model] += 1
         else:
-            add_message(transcript, message, speaker=Speaker.RUNTIME if _from_runtime(message) else None)
+            return add_message(transcript, message, speaker=Speaker.RUNTIME if _from_runtime(message) else None)
+        return True
 
     def trajectory(self, source: Source) -> Trajectory:
         steps = tuple(self._transcript.steps)
@@ -105,8 +105,10 @@ def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
             session = _Session(entry)
             continue
         session = session or _Session({})
-        if not entry or not session.add(entry):
+        if not entry:
             source.report(line, "line skipped: not a transcript entry")
+        elif not session.add(entry):
+            source.report(line, "line skipped: the message has no known role")
     if session:
         yield session.trajectory(source)
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import Any
 
-from claw_analytics.readers._fields import parse_json
+from claw_analytics.readers._fields import encodable, parse_json
 from claw_analytics.readers._source import Record, Source
 
 if sys.version_info >= (3, 14):
@@ -25,6 +25,11 @@ _PADDING = "\x00\ufeff \t\r\n"
 _NOT_PADDING = re.compile(f"[^{_PADDING}]")
 _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
+_DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, zstd.ZstdError)
+_CONTAINERS = {
+    b"SQLite format 3": "there is no reader for SQLite databases, where OpenClaw 2026.8 and later keeps its sessions",
+    b"PK\x03\x04": "a zip archive; unpack it first",
+}
 
 
 class _Refused(Exception):
@@ -35,20 +40,34 @@ def read_records(source: Source) -> Iterator[Record]:
     """Yield what can be read, and report the rest to `source`."""
     try:
         with ExitStack() as stack:
-            lines = _lines(_open_text(source, stack))
+            lines = _lines(_open_text(source, stack), source)
             head = list(islice(lines, _LINES_TO_SNIFF))
+            body = _noting_bad_bytes(chain(head, lines), source)
             if not head:
                 source.report(None, "empty file")
             elif _is_json_lines([text for _, text in head]):
-                yield from _line_records(chain(head, lines), source)
+                yield from _line_records(body, source)
             elif head[0][1].lstrip(_PADDING)[:1] in ("{", "["):
-                yield from _document_records(chain(head, lines), source)
+                yield from _document_records(body, source)
             else:
                 source.report(None, "not a trace: not JSON")
     except _Refused as refusal:
         source.report(None, str(refusal))
-    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
-        source.report(None, f"could not be read: {getattr(error, 'strerror', None) or error}")
+    except _DAMAGE as error:
+        source.report(None, f"could not be read: {_cause(error)}")
+
+
+def read_text(source: Source) -> str:
+    """A short file that is not JSON. Raises ValueError if it cannot be read."""
+    try:
+        with ExitStack() as stack:
+            return _open_text(source, stack).read(MAX_RECORD_CHARACTERS)
+    except (_Refused, *_DAMAGE) as error:
+        raise ValueError(f"{source.path.name}: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
 
 
 def _open_text(source: Source, stack: ExitStack) -> io.TextIOWrapper:
@@ -58,26 +77,56 @@ def _open_text(source: Source, stack: ExitStack) -> io.TextIOWrapper:
         raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
     elif magic == b"\x28\xb5\x2f\xfd":
         raw = stack.enter_context(zstd.ZstdFile(raw))
-    return io.TextIOWrapper(raw, encoding=json.detect_encoding(raw.peek(4)[:4]), errors="replace", newline="\n")
+    start = raw.peek(16)[:16]
+    for signature, advice in _CONTAINERS.items():
+        if start.startswith(signature):
+            raise _Refused(f"skipped: {advice}")
+    return io.TextIOWrapper(raw, encoding=json.detect_encoding(start), errors="surrogateescape", newline="\n")
 
 
-def _lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
-        if len(line) > MAX_RECORD_CHARACTERS:
-            raise _Refused(f"line {number} is over the limit of 256 MiB; the rest of the file was not read")
-        if _NOT_PADDING.search(line):
-            yield number, line
+def _lines(text: io.TextIOWrapper, source: Source) -> Iterator[tuple[int, str]]:
+    number = 0
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_RECORD_CHARACTERS:
+                source.report(number, "line skipped: over the limit of 256 MiB")
+                while line and not line.endswith("\n"):
+                    line = text.readline(MAX_RECORD_CHARACTERS)
+            elif _NOT_PADDING.search(line):
+                yield number, line
+    except _DAMAGE as error:
+        if not number:
+            raise
+        # An archive that was cut short still gives the lines before the cut.
+        source.report(number + 1, f"the rest of the file could not be read: {_cause(error)}")
+
+
+def _noting_bad_bytes(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[tuple[int, str]]:
+    noted = False
+    for number, line in lines:
+        readable = encodable(line)
+        if not noted and readable != line:
+            source.report(number, "bytes that are not UTF-8 were replaced, from here on; save the file as UTF-8")
+            noted = True
+        yield number, readable
 
 
 def _is_json_lines(head: list[str]) -> bool:
     first = head[0].strip(_PADDING)
     if first in ("[", "{") or (first.startswith("[") and first.endswith(",")):
         return False
+    if first.endswith(("[", ",")) and any(map(_is_list_item, head[1:])):
+        return False
     # A later line counts too, since the first may be the damaged one. Lines inside a document are indented.
     candidates = [first, *(line.strip("\x00\r\n") for line in head[1:])]
     return len(head) == 1 == first.startswith(("{", "[")) or any(
         line.startswith(("{", "[")) and parse_json(line) for line in candidates
     )
+
+
+def _is_list_item(line: str) -> bool:
+    text = line.strip(_PADDING)
+    return text.startswith("]") or (text.endswith("},") and bool(parse_json(text[:-1])))
 
 
 def _line_records(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[Record]:

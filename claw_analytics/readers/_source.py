@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from claw_analytics.readers._fields import encodable
 from claw_taxonomy import Trajectory
 
+ARCHIVE_ENDINGS = ("", ".gz", ".zst")
 _EXTENSIONS = re.compile(r"(\.(json|jsonl|ndjson|txt|log))?(\.(gz|zst|zstd))?$", re.IGNORECASE)
 
 

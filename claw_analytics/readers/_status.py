@@ -1,9 +1,10 @@
 """One status for each tool result: from structure first, and from wording last."""
 
+import ast
 import re
 from typing import Any
 
-from claw_analytics.readers._fields import as_exit_code, parse_json
+from claw_analytics.readers._fields import as_dict, as_exit_code, parse_json
 from claw_taxonomy import Status
 
 _EDGE = 300  # a status shows at the head or the tail, and the middle is the tool's data
@@ -32,10 +33,10 @@ _CANCELLED = re.compile(
 )
 _DENIED = re.compile(r"The user doesn't want to proceed|(?:The )?[Uu]ser (?:denied|rejected|declined|refused)")
 _ERROR = re.compile(
-    r"""(?ix) \W{0,3} (?: (?:tool\ |api\ |execution\ )? (?:error|exception|fatal) \s* (?:[:!-]|\ [a-z(\d])
+    r"""(?ix) \W{0,3} (?: (?:tool\ |api\ |execution\ )? (?:error|exception|fatal) \s* (?:[:!-]|\ [a-z(\d]|\.?$)
     | (?-i: [\w.]*[a-z](?:Error|Exception|Exceeded|Denied|NotFound) \b (?:[:(]|$) )
     | traceback\ \(most | tool_use_error> | an?\ (?:\w+\ )?error\ (?:has\ )?occurred | ran\ into\ \[errno
-    | (?:\w+\ )? (?:failed|failure) (?:[:.!]|\ to\ |\ for\ |\ with\ |$) | unable\ to\  | could\ not\  | cannot\
+    | (?:\w+\ )? (?:failed|failure) (?:[:.!]|\ to\ |\ for\ |\ with\ |$) | unable\ to\  | could\ not\  | cannot\b
     | invalid\  | (?:permission|access)\ denied | unauthori[sz]ed | forbidden | rate\ limit | (?:\w+\ )?timed\ out
     | unknown\ (?:tool|function)
     | (?:http[\ /\d.]{1,5})? [45]\d\d\ (?:not\ found|bad\ |forbidden|unauth|internal|too\ many|service)
@@ -60,13 +61,13 @@ def result_status(
     head = text[:_EDGE].strip()
     if details.get("openclawSyntheticMissingToolResult") or _LOST.match(head):
         return Status.UNKNOWN, None
-    if _CANCELLED.match(head):
+    if _CANCELLED.match(head) or (flagged and text.endswith("\nCommand aborted")):
         return Status.CANCELLED, None
     if _DENIED.match(head):
         return Status.DENIED, None
 
-    body = parse_json(text) if len(text) <= _LARGEST_PARSED else None
-    fields = body if isinstance(body, dict) else {}
+    body = _structure(text) if len(text) <= _LARGEST_PARSED else None
+    fields = _envelope(body)
     exit_code = _exit_code(details, fields)
     if stated := _stated_status(details, _RUNTIME_STATUS_WORDS):
         return stated, exit_code
@@ -87,6 +88,23 @@ def result_status(
     if not is_data and (_ERROR.match(head) or (not from_shell and _NOT_FOUND.match(head))):
         return Status.ERROR, exit_code
     return Status.OK, exit_code
+
+
+def _structure(text: str) -> Any:
+    """JSON, or the `str()` of a Python dict, which is what many home-made agent loops send."""
+    if not text.startswith(("{'", "[{'")):
+        return parse_json(text)
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def _envelope(body: Any) -> dict[str, Any]:
+    """A tool that returns a list may report failure as the list's only item."""
+    if isinstance(body, list) and len(body) == 1 and as_dict(body[0]).keys() == {"error"}:
+        return as_dict(body[0])
+    return as_dict(body)
 
 
 def _exit_code(*holders: dict[str, Any]) -> int | None:
@@ -111,8 +129,8 @@ def _stated_status(fields: dict[str, Any], words: dict[str, Status]) -> Status |
         return Status.DENIED if status in (401, 403) else Status.ERROR
     flags = (fields.get(key) is True for key in ("timedOut", "isError", "is_error"))
     complaint = fields.get("error") or (fields.get("errors") if fields.keys() <= _ENVELOPE_KEYS else None)
-    if any(verdict is False for verdict in verdicts) or any(flags) or complaint not in (None, "none", "None", []):
-        return Status.ERROR if complaint != {} else None
+    if any(verdict is False for verdict in verdicts) or any(flags) or (complaint and complaint not in ("none", "None")):
+        return Status.ERROR
     return None
 
 
