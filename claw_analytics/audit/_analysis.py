@@ -5,7 +5,6 @@ import math
 import shutil
 import tempfile
 import weakref
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime
@@ -29,6 +28,8 @@ from claw_analytics.store._writer import TableWriter
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import InputError, Trajectory
+
+_LeftOut = dict[str, list[Trajectory]]
 
 
 def analyze(
@@ -61,10 +62,11 @@ def analyze(
     folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
         with replacing(folder) as staging, reading_progress(progress) as on_progress:
-            left_out: Counter[str] = Counter()
+            left_out: _LeftOut = {"earlier": [], "undated": []}
             window = _in_window(inputs.runs(on_progress), start, left_out)
             runs, verdicts = _judge_all(window, judging, rules, staging, inputs.problems)
-            unmatched = outcome_file.apply(runs) if outcome_file else 0
+            # A row for a run outside the window has matched its trace all the same.
+            unmatched = outcome_file.apply([*runs, *left_out["earlier"], *left_out["undated"]]) if outcome_file else 0
             for run in runs:
                 settle_reward(run, pass_threshold)
             _write(staging, "trajectories", ({**run_row(r), **v} for r, v in zip(runs, verdicts, strict=True)))
@@ -77,8 +79,8 @@ def analyze(
                     "threshold": judging.model.threshold,
                 },
                 "since": start and start.isoformat(timespec="seconds"),
-                "n_before_since": left_out["earlier"],
-                "n_undated": left_out["undated"],
+                "n_before_since": len(left_out["earlier"]),
+                "n_undated": len(left_out["undated"]),
                 "n_problems": len(inputs.problems),
                 "n_unmatched_outcomes": unmatched,
             }
@@ -94,20 +96,20 @@ def analyze(
 
 
 def _in_window(
-    runs: Iterable[Trajectory], since: datetime | None, left_out: Counter[str]
+    runs: Iterable[Trajectory], since: datetime | None, left_out: _LeftOut
 ) -> Iterator[tuple[Trajectory, int]]:
     kept = 0
     for run in runs:
         first_step = first_step_since(run, since) if since else 0
         if first_step is None:
-            left_out["earlier" if is_dated(run) else "undated"] += 1
+            left_out["earlier" if is_dated(run) else "undated"].append(replace(run, steps=()))
         else:
             kept += 1
             yield run, first_step
     if since and not kept:
         raise InputError(
-            f"nothing since {since:%Y-%m-%d %H:%M %Z}: {left_out['earlier']} run(s) ended earlier "
-            f"and {left_out['undated']} carry no time"
+            f"nothing since {since:%Y-%m-%d %H:%M %Z}: {len(left_out['earlier'])} run(s) ended earlier "
+            f"and {len(left_out['undated'])} carry no time"
         )
 
 

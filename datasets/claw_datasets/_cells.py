@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Any
 
 _UNKNOWN = frozenset(["", "-", "?", "n/a", "na", "#n/a", "nan", "none", "null", "unknown"])
@@ -15,6 +16,11 @@ def cell_text(value: Any) -> str:
     return "" if value is None else str(value).strip().removeprefix("'")
 
 
+def _plain(value: Any) -> str:
+    """An East Asian keyboard types full-width digits and points."""
+    return unicodedata.normalize("NFKC", cell_text(value))
+
+
 def is_unknown(value: Any) -> bool:
     return cell_text(value).lower() in _UNKNOWN
 
@@ -22,7 +28,7 @@ def is_unknown(value: Any) -> bool:
 def parse_flag(value: Any) -> bool | None:
     if is_unknown(value):
         return None
-    text = cell_text(value).lower()
+    text = _plain(value).lower()
     if text in _FLAGS:
         return _FLAGS[text]
     if re.fullmatch(r"[01]([.,]0+)?", text):
@@ -35,7 +41,7 @@ def parse_number(value: Any) -> float | None:
         return None
     if isinstance(value, bool):
         return float(value)
-    text = re.sub(r"\s", "", cell_text(value)).replace("−", "-")
+    text = re.sub(r"\s", "", _plain(value)).replace("−", "-")
     if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text) and not text.endswith("1,000"):
         raise ValueError(f"{text!r} is ambiguous: write it with a decimal point and no thousands separator")
     try:

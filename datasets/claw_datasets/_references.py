@@ -1,5 +1,6 @@
 """How a row of an outcome or label file names its run."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,38 +25,45 @@ class Reference:
         reference = cls(own_id, *(cell_text(cells.get(name)) for name in ("task_id", "model", "trial")))
         if not reference.id and not reference.task_id:
             raise ValueError("it has no id")
+        if "\n" in reference.id + reference.task_id:
+            raise ValueError("its id runs over several lines; look above for a quote that is not closed")
         return reference
 
     def __str__(self) -> str:
         return f"id {self.id!r}" if self.id else f"task_id {self.task_id!r}"
 
 
+def _folded(name: str) -> str:
+    """macOS decomposes the accents in file names, and pandas writes 7 as 7.0 in a column that has a gap."""
+    name = unicodedata.normalize("NFKC", name).strip()
+    return name.removesuffix(".0") if name.removesuffix(".0").isdigit() else name
+
+
 class RunIndex:
     def __init__(self, runs: Iterable[Trajectory]) -> None:
         self._by_id: defaultdict[str, list[Trajectory]] = defaultdict(list)
         self._by_alias: defaultdict[str, list[Trajectory]] = defaultdict(list)
-        self._by_task: defaultdict[str | None, list[Trajectory]] = defaultdict(list)
+        self._by_task: defaultdict[str, list[Trajectory]] = defaultdict(list)
         for run in runs:
             self._by_id[run.key].append(run)
-            self._by_id[run.trajectory_id].append(run)
-            self._by_task[run.task_id].append(run)
+            self._by_id[_folded(run.trajectory_id)].append(run)
+            if run.task_id:
+                self._by_task[_folded(run.task_id)].append(run)
             file_name = run.source_path.replace("\\", "/").rpartition("/")[2]
             harbor_trial = run.trial if run.trial and not run.trial.isdigit() else None
-            for alias in {run.source_path, file_name, file_name.partition(".json")[0], harbor_trial}:
-                if alias:
-                    self._by_alias[alias].append(run)
+            aliases = (run.source_path, file_name, file_name.partition(".json")[0], harbor_trial)
+            for alias in {_folded(alias) for alias in aliases if alias}:
+                self._by_alias[alias].append(run)
 
     def find(self, reference: Reference) -> Trajectory:
         """The one run meant. Raises LookupError, with the cause, for none or several."""
-        if reference.id:
-            name = reference.id
-            runs = self._by_id.get(name) or self._by_alias.get(name) or self._by_task.get(name, [])
-        else:
-            runs = self._by_task.get(reference.task_id, [])
+        name = _folded(reference.id)
+        named = self._by_id.get(name) or self._by_alias.get(name)
+        runs = named or self._by_task.get(name or _folded(reference.task_id), [])
         for column in ("task_id", "model", "trial"):
             # A row for another model's attempt at the same task is not this run's, even when this is the only one.
-            if (wanted := getattr(reference, column)) and (len(runs) > 1 or not reference.id):
-                runs = [run for run in runs if getattr(run, column) in (wanted, None)]
+            if (wanted := _folded(getattr(reference, column))) and (len(runs) > 1 or not named):
+                runs = [run for run in runs if _folded(getattr(run, column) or wanted) == wanted]
         if not runs:
             raise LookupError(f"{reference} matches no trace")
         if len(runs) > 1:

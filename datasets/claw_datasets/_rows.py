@@ -13,6 +13,7 @@ from claw_taxonomy import InputError
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_BYTES = 512 * 2**20
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
 class Row(NamedTuple):
@@ -38,24 +39,40 @@ def read_rows(path: Path, is_header: Callable[[Collection[str]], bool], wanted: 
     text = data.decode(json.detect_encoding(data), errors="replace")
     try:
         rows = list(_json_rows(text, is_header) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text, is_header))
-    except (csv.Error, RecursionError) as error:
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
+    except (csv.Error, RecursionError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
     if not any(is_header(row.cells) for row in rows):
-        fault = next((f" (line {row.line}: {row.fault})" for row in rows if row.fault), "")
-        raise InputError(f"{path}: found no rows with {wanted}{fault}")
+        raise InputError(f"{path}: found no rows with {wanted}; {_what_it_holds(data, text, rows)}")
     return rows
+
+
+def _what_it_holds(data: bytes, text: str, rows: list[Row]) -> str:
+    if data.startswith(_PACKED):
+        return "it is a workbook or an archive, so save it as CSV"
+    if faulty := next((row for row in rows if row.fault), None):
+        return f"line {faulty.line}: {faulty.fault}" if faulty.line else str(faulty.fault)
+    if rows:
+        return f"its fields are {', '.join(rows[0].cells)[:200]}"
+    first_line, _, rest = text.strip().partition("\n")
+    if not first_line:
+        return "it is empty"
+    return f"its {'first' if rest else 'only'} line is {first_line.strip()[:200]!r}"
 
 
 def _json_rows(text: str, is_header: Callable[[Collection[str]], bool]) -> Iterator[Row]:
     try:
         document = json.loads(text)
     except ValueError:
-        for number, line in enumerate(text.split("\n"), 1):
+        if re.match(r"\s*(\[|\{[ \t]*[\r\n])", text):
+            raise  # one document, of which no part can be trusted
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
             try:
-                if line := line.strip("\x00\ufeff \t\r"):
+                if line := line.strip("\x00\ufeff \t\n"):
                     yield _json_row(number, json.loads(line))
-            except ValueError:
-                yield Row(number, {}, "not valid JSON")
+            except ValueError as error:
+                yield Row(number, {}, f"not valid JSON ({getattr(error, 'msg', error)})")
         return
     if isinstance(document, dict) and not is_header(_json_row(None, document).cells):
         lists = [value for value in document.values() if isinstance(value, list)]
@@ -85,7 +102,7 @@ def _csv_rows(text: str, is_header: Callable[[Collection[str]], bool]) -> Iterat
                 header = names
             elif not header and reader.line_num > _ROWS_ABOVE_HEADER:
                 break
-            elif header and names != header and any(cell.strip(" -:\x1a\xa0") for cell in cells):
+            elif header and names != header and any(cell.strip(" -:`\x1a\xa0") for cell in cells):
                 yield _csv_row(reader.line_num, header, cells)
         if header:
             return
