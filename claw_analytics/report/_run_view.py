@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from claw_analytics.report import _phrases
-from claw_analytics.report._safe_text import one_line, shown
+from claw_analytics.report._safe_text import masked_finding, one_line, shown
 from claw_taxonomy import Kind, Step, Trajectory
 
 _STEP_LENGTH = 500
@@ -27,7 +27,8 @@ def print_run(
 
     onsets: defaultdict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
     quotes: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
-    for number, finding in enumerate(findings, 1):
+    contents = {step.step: step.content for step in run.steps}
+    for number, finding in enumerate((masked_finding(each, contents) for each in findings), 1):
         onsets[finding["onset_step"]].append((number, finding))
         console.print(
             Text(

@@ -1,9 +1,10 @@
 """Trace text made fit to display."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
-from claw_detectors._masking import mask_secrets
+from claw_detectors._masking import mask_known, mask_secrets, secrets_in
 
 # Terminal controls, and the marks that reorder what a reader sees.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -22,6 +23,17 @@ def shown(text: str, limit: int | None = None) -> str:
 
 def one_line(text: str, limit: int) -> str:
     return " ".join(shown(text, limit).split())
+
+
+def masked_finding(finding: dict[str, Any], contents: Mapping[int, str]) -> dict[str, Any]:
+    """Hides what is secret in the steps that the finding cites. `contents` holds those steps by number."""
+    cited = {finding["onset_step"], *(each["step"] for each in finding["evidence"])}
+    secrets = {secret for step in cited for secret in secrets_in(contents.get(step, ""))}
+    return {
+        **finding,
+        "explanation": mask_known(finding["explanation"], secrets),
+        "evidence": [{**each, "quote": mask_known(each["quote"], secrets)} for each in finding["evidence"]],
+    }
 
 
 def masked(value: Any) -> Any:

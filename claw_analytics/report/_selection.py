@@ -1,10 +1,12 @@
 """Which findings and steps a report shows."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from claw_analytics.report._safe_text import masked_finding
 from claw_analytics.store._folder import scan
 from claw_taxonomy import Effect, Severity, Status
 
@@ -20,10 +22,26 @@ def worst_runs(folder: Path, limit: int, *, passing: bool | None) -> list[dict[s
     worst = runs.sort(_SEVERITY_RANK, "anomaly_score", "key", descending=[True, True, False]).head(limit).collect()
     findings = scan(folder, "findings").filter(pl.col("key").is_in(worst["key"].to_list()))
     ranked = findings.sort(_SEVERITY_RANK, "anomaly_score", "onset_step", descending=[True, True, False]).collect()
-    return [
-        {**run, "findings": ranked.filter(key=run["key"]).head(_FINDINGS_PER_RUN).to_dicts()}
-        for run in worst.iter_rows(named=True)
-    ]
+    ranked = ranked.group_by("key", maintain_order=True).head(_FINDINGS_PER_RUN)
+    contents = _cited_contents(folder, ranked)
+    shown = []
+    for run in worst.iter_rows(named=True):
+        own = [masked_finding(each, contents[run["key"]]) for each in ranked.filter(key=run["key"]).to_dicts()]
+        shown.append({**run, "findings": own, "rationale": own[0]["explanation"] if own else run["rationale"]})
+    return shown
+
+
+def _cited_contents(folder: Path, findings: pl.DataFrame) -> dict[str, dict[int, str]]:
+    cited = {
+        f"{finding['key']}/{step}"
+        for finding in findings.iter_rows(named=True)
+        for step in (finding["onset_step"], *(each["step"] for each in finding["evidence"]))
+    }
+    steps = scan(folder, "steps").filter(pl.format("{}/{}", "key", "step").is_in(list(cited)))
+    contents: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for key, step, content in steps.select("key", "step", pl.coalesce("arguments", "text")).collect().iter_rows():
+        contents[key][step] = content
+    return contents
 
 
 def step_sources(folder: Path, runs: list[dict[str, Any]]) -> dict[tuple[str, int], dict[str, Any]]:
