@@ -43,7 +43,11 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The content of `summary.json`."""
-        return dict(json.loads((self.path / "summary.json").read_bytes()))
+        path = self.path / "summary.json"
+        try:
+            return dict(json.loads(path.read_bytes()))
+        except (ValueError, TypeError):
+            raise InputError(f"{path} is damaged; run the analysis again") from None
 
     def gap(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
         """The share of passing runs that are flagged, with a 95% interval: in all, or by columns of `trajectories`."""

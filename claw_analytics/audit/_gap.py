@@ -12,6 +12,7 @@ _COUNTS = ("n_runs", "n_with_outcome", "n_passed", "n_passed_judged", "n_passed_
 
 def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
     """One row for each value of `by`. Runs of one task move together, so the interval treats a task as a cluster."""
+    by = list(dict.fromkeys(by))
     for column in by:
         if column not in runs.columns:
             raise InputError(f"cannot group by {column!r}; the columns are: {', '.join(runs.columns)}")

@@ -56,7 +56,9 @@ def replacing(folder: Path) -> Iterator[Path]:
     existed, was_report = folder.exists(), is_report(folder)
     if was_report:
         _check_version(folder)
-    elif existed and (not folder.is_dir() or any(folder.iterdir())):
+    elif existed and not folder.is_dir():
+        raise InputError(f"{folder} is a file; --out takes the name of a folder")
+    elif existed and any(folder.iterdir()):
         raise InputError(f"{folder} holds files that are not a report's; choose an empty or new folder for --out")
     folder.mkdir(parents=True, exist_ok=True)
     if not was_report:

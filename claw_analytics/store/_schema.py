@@ -1,4 +1,4 @@
-"""The tables' columns. docs/tables.md describes each one."""
+"""The tables' columns. docs/report.md describes each one."""
 
 from typing import Any
 

@@ -1,6 +1,7 @@
 """SQL over a report's tables."""
 
 import glob
+import re
 from pathlib import Path
 
 import duckdb
@@ -14,6 +15,7 @@ _OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_SHOWN_AS_TEXT = re.compile(r"\b(?:INTERVAL|UUID|BLOB|BIT|BIGNUM|UNION)\b")  # also inside a list or a struct
 
 
 def run_query(folder: Path, query: str) -> pl.DataFrame:
@@ -27,17 +29,18 @@ def run_query(folder: Path, query: str) -> pl.DataFrame:
                 path = glob.escape(str(folder.absolute() / f"{table}.parquet"))
                 connection.read_parquet(path, hive_partitioning=False).create_view(table)
             return pl.DataFrame(_with_plain_types(connection.sql(query)))
-    except duckdb.Error as error:
+    except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise InputError(f"{error}\nThe tables are: {', '.join(SCHEMAS)}.") from None
 
 
 def _with_plain_types(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     """A sum of integers would arrive as a decimal, and an interval not at all."""
-    plain = {"hugeint": "BIGINT", "decimal": "DOUBLE", "interval": "VARCHAR", "uuid": "VARCHAR", "blob": "VARCHAR"}
+    numbers = {"hugeint": "BIGINT", "decimal": "DOUBLE"}
     columns, names = [], set()
     for place, (name, dtype) in enumerate(zip(result.columns, result.types, strict=True), 1):
         name = f"{name}_{place}" if name in names else name
         names.add(name)
-        column = f"CAST(#{place} AS {plain[dtype.id]})" if dtype.id in plain else f"#{place}"
+        plain = "VARCHAR" if _SHOWN_AS_TEXT.search(str(dtype)) else numbers.get(dtype.id)
+        column = f"CAST(#{place} AS {plain})" if plain else f"#{place}"
         columns.append(duckdb.SQLExpression(column).alias(name))
     return result.select(*columns)
