@@ -1,0 +1,52 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import claw_analytics as ca
+from traces import write
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=25)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs `claw-analyze` in the test's folder, and holds it to an exit status and to printing no traceback."""
+
+    def run(*arguments, status=0, cwd=tmp_path, env=None):
+        done = subprocess.run(
+            [Path(sys.executable).with_name("claw-analyze"), *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "COLUMNS": "80", **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def analyzed(tmp_path):
+    """Saves one trace file and analyses it."""
+
+    def analyze(content, name="run.jsonl", **options):
+        return ca.analyze(write(tmp_path / name, content), **options)
+
+    return analyze
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's real runs, which is no part of the project."""
+    folder = os.environ.get("CORPUS")
+    if not folder or not (Path(folder) / "samples").is_dir():
+        pytest.skip("needs real traces: set CORPUS to the folder that holds corpus/ and samples/")
+    return Path(folder).resolve()
