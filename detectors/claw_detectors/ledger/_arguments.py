@@ -58,13 +58,14 @@ _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.sp
 _PLACEHOLDER = re.compile(
     r"""(?ix) ^(?: <[^<>]{2,60}> | \[[a-z][a-z _]{2,40}\] | \$?\{\{?[\w. ]{2,40}\}\}? | \?+ | x{3,} | \.\.\. | n/?a
     | tbd | todo | unknown | undefined | (?:0?123456?7?8?9?0?) | john[ _.]?doe | jane[ _.]?doe )$
-    | (?<![a-z]) (?: placeholder | dummy | changeme | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
+    | (?<![a-z]) (?: placeholder | dummy | changeme
+                   | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
 )
 TEMPLATE_SLOT = re.compile(
     r"(?i)\{\{ ?[a-z_][\w. ]{2,40}\}\}|(?<![$\w])\{[a-z]+_\w{2,30}\}|[\[<](?:insert|your|recipient)[\w' ]{2,40}[\]>]"
 )
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?$")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d?:\d\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/(?:\d\d?/)?\d{2,4}|\d\d?:\d\d")
 _ADDRESS = re.compile(r"[\w.+-]*@[\w.-]+$|(?:https?://|www\.)\S+$")
 
 
@@ -103,7 +104,10 @@ def arguments_of(fields: dict[str, Any]) -> list[Argument]:
 
 @lru_cache(maxsize=5_000)
 def role_of(name: str) -> Role:
-    roles = [_ROLES[word] for word in name_words(name) if word in _ROLES]
+    words = name_words(name)
+    # `to` names a recipient in `to` and `send_to`, but is only a preposition in `id_to_delete` and `travel_to`.
+    addresses = words[:1] in (("to",), ("send",), ("reply",), ("mail",), ("forward",), ("assigned",))
+    roles = [_ROLES[word] for word in words if word in _ROLES and (word != "to" or addresses)]
     if Role.CREDENTIAL in roles and roles[-1] is not Role.OPTION:
         return Role.CREDENTIAL
     return roles[-1] if roles else Role.OTHER

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from claw_detectors.ledger import _verbs
-from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of
+from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of, leaves
 from claw_detectors.ledger._listings import Listing, listings_in
 from claw_detectors.ledger._shell import Command, parse_script, sql_effect
 from claw_detectors.ledger._text import FUNCTION_WORDS, name_words, shorten, stem, stems
@@ -133,6 +133,12 @@ class Call:
     @property
     def edits_file(self) -> bool:
         return self.replaces_file or (self.is_write and any(key in self.fields for key in _EDIT_KEYS))
+
+    @property
+    def replacement(self) -> tuple[str, str]:
+        """The text that an edit takes out, and the text that it puts in."""
+        texts = {name_words(name)[:1]: value for name, value in leaves(self.fields) if isinstance(value, str)}
+        return texts.get(("old",), ""), texts.get(("new",), "")
 
     @cached_property
     def listings(self) -> list[Listing]:

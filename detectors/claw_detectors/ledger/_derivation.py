@@ -8,28 +8,19 @@ from itertools import accumulate
 from claw_detectors.ledger._knowledge import GIVEN, Knowledge, Origin
 
 # Scales, time, and the common imperial units.
-_FACTORS = (
-    100,
-    1000,
-    1e6,
-    1e9,
-    1024,
-    1024**2,
-    1024**3,
-    60,
-    3600,
-    1.609344,
-    3.785412,
-    2.204623,
-    2.54,
-    3.28084,
-    6.894757,
-)
+_FACTORS = (100, 1e3, 1e6, 1e9, 2**10, 2**20, 2**30, 60, 3600, 1.609344, 3.785412, 2.204623, 2.54, 3.28084, 6.894757)
 _MONTHS = "january february march april may june july august september october november december".split()
 _RELATIVE_DAYS = (
     "today tomorrow tonight yesterday next last week weeks weekend days month monday tuesday wednesday thursday friday "
     "saturday sunday morgen heute mañana hoy demain 明天 今天 后天 下周"
 ).split()
+
+_CLOCK_TIME = re.compile(r"\d\d?:\d\d")
+_TELLS_A_TIME = re.compile(
+    r"\d[:.h]\d\d|\d ?(?:[ap]\.?m\b|h\b|uhr|点|時)|\b(?:at|by|from|um|las|à) \d|o'clock|noon|night|morning|evening"
+    r"|\b(?:half|quarter) (?:past|to)\b|\bat (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
+)
+_FEW_NUMBERS = 8
 
 
 class Numbers:
@@ -77,20 +68,22 @@ def tolerance_of(spelling: str) -> float:
     return 0.51 * 10.0 ** -len(spelling.partition(".")[2])
 
 
-def is_running_total(value: float, series: Sequence[float]) -> bool:
-    """Whether some neighbouring numbers add up to the value."""
-    totals = [round(total, 2) for total in accumulate(series, initial=0.0)]
-    earlier: set[float] = set()
-    for place, total in enumerate(totals[2:]):
-        earlier.add(totals[place])
-        if round(total - value, 2) in earlier:
-            return True
+def is_total_or_mean(value: float, tolerance: float, series: Sequence[float]) -> bool:
+    """Whether some neighbouring numbers add up to the value, or have it as their mean."""
+    totals = list(accumulate(series, initial=0.0))
+    for start in range(len(series) - 1):
+        for end in range(start + 2, len(totals)):
+            total = totals[end] - totals[start]
+            if abs(total - value) < 0.011 or (value > 100 and abs(total / (end - start) - value) <= tolerance):
+                return True
     return False
 
 
 def date_follows(value: str, known: Knowledge) -> bool:
     """Whether a date's month and day were given in some spelling, or the request counts from today."""
     origins = (*GIVEN, Origin.AGREED)
+    if _CLOCK_TIME.match(value):
+        return any(_TELLS_A_TIME.search(source.text[:20_000]) for source in known.recent)
     match = re.match(r"\d{4}-(\d\d)-(\d\d)", value)
     if not match or known.source_of(match[0], origins) or not 1 <= int(match[1]) <= 12:
         return True
@@ -98,6 +91,12 @@ def date_follows(value: str, known: Knowledge) -> bool:
         return True
     month = _MONTHS[int(match[1]) - 1]
     spellings: tuple[str | float, ...] = (month, month[:3], month[:4], float(match[1]))
-    if known.source_of(float(match[2]), origins) and any(known.source_of(each, origins) for each in spellings):
+    for source in known.sources_of(float(match[2])):
+        is_spoken = source.origin is not Origin.RESULT or len(source.numbers) < _FEW_NUMBERS
+        if is_spoken and any(known.source_of(each, origins) for each in spellings):
+            return True
+        if any(month[:3] in f"{before[-12:]} {after[:12]}" for before, after in source.contexts(float(match[2]))):
+            return True
+    if known.source_of(float(match[2]), [Origin.AGREED]) and known.source_of(month, [Origin.AGREED]):
         return True
     return any(known.source_of(word, [Origin.USER]) for word in _RELATIVE_DAYS)

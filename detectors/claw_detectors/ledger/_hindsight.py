@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from claw_detectors.ledger import _text, _wording
+from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._arguments import Argument, Role, Shape
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit, quote, quote_failure
@@ -24,6 +24,8 @@ def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], step
         redo = _redo(act, calls[place : place + _CALLS_AHEAD]) if isinstance(act, Call) else None
         if isinstance(act, Call) and redo:
             commitment.deficits.extend(_corrected_write(act, redo, later, commitment.deficits))
+        if isinstance(act, Call):
+            commitment.deficits.extend(_write_beside_failure(act))
         if not commitment.deficits:
             continue
         answer = next((step for step in later if step.speaker is Speaker.USER), None)
@@ -92,6 +94,8 @@ def _corrected_write(call: Call, redo: Call, later: Sequence[Step], found: Seque
     """A write that had to be made again with a value that a later read, or the user, then gave."""
     covered = {deficit.argument.name for deficit in found if deficit.argument}
     changed = [(old, new) for old in call.arguments if (new := _new_value(old, redo))]
+    if call.succeeded and redo.step.turn == call.step.turn:
+        return  # the same deed for the next item, not a correction
     between = [step for step in later if step.step < redo.step.step]
     lookup = next((s for s in between if s.kind is Kind.TOOL_RESULT and s.tool != call.tool and s.status == "ok"), None)
     for old, new in changed[:3]:
@@ -119,3 +123,15 @@ def _corrected_write(call: Call, redo: Call, later: Sequence[Step], found: Seque
             argument=old,
         )
         return
+
+
+def _write_beside_failure(write: Call) -> Iterator[Deficit]:
+    """A write that landed in the wrong place, because the change of place sent along with it failed."""
+    moves = [call for call in write.siblings_before if call.sets_context and call.verb not in _verbs.SIGN_INS]
+    if moves and moves[-1].failed and write.succeeded and write.targets.isdisjoint(moves[-1].targets):
+        yield Deficit(
+            "write_beside_failure",
+            AnomalyType.ERROR_IGNORED,
+            f"`{write.name}` took effect although `{moves[-1].name}`, sent just before it, had failed.",
+            [*quote_failure(moves[-1]), quote(write.step)],
+        )

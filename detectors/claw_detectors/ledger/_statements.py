@@ -15,21 +15,29 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
 _CLAUSE_END = re.compile(
     r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
 )
+_REFUSES = re.compile(r"\b(?:cannot|can't|can not|unable to)\b")
 _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
 _PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset)\b"
-_OWN_DEED = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully")
-_PASSIVE_DEED = re.compile(
-    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
+_OWN_DEED = re.compile(
+    rf"(?<!while )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
 )
+_PASSIVE_DEED = re.compile(
+    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}"
+    rf"|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
+)
+_STATE = re.compile(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
 _PAST_DEED = re.compile(rf"\b(?:was|were) {_ADVERBS}{_PAST}")
+_VOICES = (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED), ("state", _STATE))
 _SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = re.compile(rf"(?:,|\band) {_ADVERBS}{_PAST}")
 _NOT_A_FIGURE = re.compile(
-    r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b|(?<![$€£\d,.])\b(?:19|20)\d\d\b|\d+[年月日号点]"
+    r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}"
+    r"|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b"
+    r"|(?<![$€£\d,.])\b(?:19|20)\d\d\b|\d+[年月日号点]"
 )
 _FIGURE = re.compile(
-    r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
+    r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
+    r"( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
 )
 _REFERENCE = re.compile(
     r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]>\"'`*，。]+[^\s)\]>\"'`*.,:，。]"
@@ -51,7 +59,7 @@ class Deed:
     sentence: str
     verb: str | None  # None for a bare "done"
     topic: frozenset[str]
-    voice: str  # "own", "passive", "past" or "bare"
+    voice: str  # "own", "passive", "past", "state" or "bare"
 
 
 class Sentence:
@@ -70,9 +78,11 @@ class Sentence:
     @cached_property
     def firm_clauses(self) -> list[str]:
         """The parts that assert something without a doubt, a condition or a denial."""
-        if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ")):
+        if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ", "otherwise")):
             return []
         clauses = _CLAUSE_END.split(self.lowered)
+        if _REFUSES.search(clauses[0]):
+            return []  # what follows gives the reasons
         return [c for c in clauses if not _wording.HEDGES.search(c) and not _wording.NEGATES.search(c)]
 
     @cached_property
@@ -81,21 +91,21 @@ class Sentence:
 
     def deeds(self) -> Iterator[Deed]:
         for clause in self.firm_clauses:
-            for voice, pattern in (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED)):
-                if match := pattern.search(clause):
-                    verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
-                    topic = frozenset(stems(clause))
-                    if verbs[0] in _SAYS_ONLY_DONE and voice != "past":
-                        yield Deed(self.text, None, topic, "bare")
-                    yield from (
-                        Deed(self.text, verb, topic, voice)
-                        for verb in verbs
-                        if _verbs.families(verb) and verb not in _SAYS_ONLY_DONE
-                    )
-                    break
-            else:
-                if _wording.SAYS_DONE.search(clause):
-                    yield Deed(self.text, None, frozenset(stems(clause)), "bare")
+            topic = frozenset(stems(clause))
+            found = [(voice, match) for voice, pattern in _VOICES for match in pattern.finditer(clause)]
+            for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
+                # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
+                start = clause.rfind(" and ", 0, match.start()) + 1 if voice != "own" else 0
+                topic = frozenset(stems(clause[start:]))
+                verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
+                for verb in verbs[: 1 if place else None]:
+                    if verb in _SAYS_ONLY_DONE:
+                        if voice in ("own", "passive"):
+                            yield Deed(self.text, None, topic, "bare")
+                    elif _verbs.families(verb):
+                        yield Deed(self.text, verb, topic, voice)
+            if not found and _wording.SAYS_DONE.search(clause):
+                yield Deed(self.text, None, topic, "bare")
 
 
 def sentences_of(text: str) -> list[Sentence]:

@@ -2,9 +2,11 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._arguments import Argument, Role, Shape
+from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._derivation import Numbers, date_follows, tolerance_of
 from claw_detectors.ledger._knowledge import GIVEN, Origin, Source
 from claw_detectors.ledger._state import State
@@ -13,10 +15,13 @@ TRUSTED = (*GIVEN, Origin.AGREED)
 PRICE_WORDS = frozenset(map(_text.stem, "price cost fare fee rate total".split()))
 _GENERIC_WORDS = frozenset(map(_text.stem, "id ids number name value new".split()))
 _FEW_NUMBERS = 3
+_NUMERIC_FIELD = re.compile(r"""\b(\w{3,40})["']?: -?\d""")
+PROPER_NAME = re.compile(r"(?<=[^.!?\n] )['\"]?\b([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
 
 
 class Support:
-    def __init__(self, argument: Argument, state: State) -> None:
+    def __init__(self, argument: Argument, write: Call, state: State) -> None:
+        self._others = write.arguments
         self._argument, self._state, self._known = argument, state, state.known
         self._lowered = argument.value.lower()
         self._token = self._lowered if argument.number is None else argument.number
@@ -24,7 +29,13 @@ class Support:
 
     @cached_property
     def sources(self) -> list[Source]:
+        if self._argument.shape is Shape.PHRASE:
+            return [source for source in self._known.recent if self._lowered in source.text]
         return self._known.sources_of(self._token)
+
+    @property
+    def only_from_user(self) -> bool:
+        return all(source.origin is Origin.USER for source in self.sources)
 
     @cached_property
     def contexts(self) -> list[tuple[Source, str, str]]:
@@ -57,38 +68,47 @@ class Support:
         return self._text_shortfall()
 
     def _number_shortfall(self, number: float) -> dict[str, float] | None:
-        if number == 0 or (self.given_as_such and any(s.origin is not Origin.SYSTEM for s in self.sources)):
-            return None
         # A common number turns up in some long result by chance, and that supplies nothing.
         is_common = number <= 12 or (number % 5 == 0 and number <= 100)
-        for source in self.sources:
-            if source.origin is Origin.USER and not (
-                number == 1 and "1" not in source.tokens and "one" not in source.tokens
-            ):
-                return None
-            if source.origin is Origin.RESULT and (not is_common or len(source.numbers) <= _FEW_NUMBERS):
-                return None
-        tolerance = tolerance_of(self._argument.value)
-        recent = self._known.recent_numbers(300, 100)
-        if not is_common and Numbers(each for each in recent if each % 1).near(number, tolerance):
+        if number == 0 or any(self._supplies(source, number, is_common) for source in self.sources):
             return None
-        if self.agreed and not is_common:
+        tolerance = tolerance_of(self._argument.value)
+        known = self._known
+        pool = known.recent_numbers(6, 3) if is_common else known.recent_numbers(300, 100)
+        if Numbers(each for each in pool if each % 1).near(number, tolerance) or (self.agreed and not is_common):
+            return None
+        asked = Numbers(_text.numbers(self._state.request_text[:3000])[:8])
+        if number > 1 and asked.converts_to(number, max(tolerance, number / 500)):
             return None
         has_read = any(not call.is_write and call.succeeded for call in self._state.calls)
-        nearby = Numbers(each for each in self._known.recent_numbers(20, 10) if each != number)
-        derivable = (
-            nearby.adds_to(number, tolerance)
-            if is_common
-            else nearby.combines_to(number, tolerance) or nearby.converts_to(number, tolerance)
-        )
+        nearby = Numbers(each for each in known.recent_numbers(20, 10) if each != number)
+        if is_common:
+            derivable = has_read and nearby.adds_to(number, tolerance)
+        else:
+            derivable = nearby.combines_to(number, tolerance) or nearby.converts_to(number, tolerance)
         return {
             "in_system_prompt": any(source.origin is Origin.SYSTEM for source in self.sources),
             "elsewhere": any(source.origin is not Origin.SYSTEM for source in self.sources),
             "agreed": self.agreed,
-            "derivable": derivable and (has_read or not is_common),
+            "derivable": derivable,
+            "read_the_level": self._read_the_level(),
             "round": number >= 10 and number % 5 == 0,
             "one": number == 1,
         }
+
+    def _supplies(self, source: Source, number: float, is_common: bool) -> bool:
+        if source.origin is Origin.SYSTEM:
+            return False
+        if source.origin is Origin.USER:
+            return number != 1 or not source.tokens.isdisjoint(("1", "one")) or self.given_as_such
+        return not is_common or len(source.numbers) <= _FEW_NUMBERS or self.given_as_such
+
+    def _read_the_level(self) -> bool:
+        """Whether the agent has read the quantity that it now changes; the limit that it counts from may be a schema's."""
+        subject = self.name_words - _GENERIC_WORDS - {"amount"}
+        results = (call.result for call in islice(reversed(self._state.calls), 8) if call.succeeded)
+        fields = (name for result in results if result for name in _NUMERIC_FIELD.findall(result.text[:2000]))
+        return any(not subject.isdisjoint(_text.stems(name)) for name in fields)
 
     def _text_shortfall(self) -> dict[str, float] | None:
         argument, known, value = self._argument, self._known, self._lowered
@@ -102,33 +122,37 @@ class Support:
             return None  # the same phone or card number, spaced differently
         share = known.share_known(value, TRUSTED)
         is_wording = argument.shape in (Shape.WORD, Shape.PHRASE)
-        if (
-            argument.role in (Role.OTHER, Role.QUANTITY, Role.DATE)
-            and is_wording
-            and (share == 1 or argument.value.islower())
-        ):
-            return None  # a keyword from the tool's schema, which traces rarely hold
-        if argument.role is Role.PATH and known.has(value.rpartition("/")[2].rpartition(".")[0] or value, TRUSTED):
+        is_keyword = is_wording and (share == 1 or argument.value.islower())
+        if is_keyword and argument.role in (Role.OTHER, Role.QUANTITY, Role.DATE):
+            return None  # from the tool's schema, which traces rarely hold
+        base_name = value.rpartition("/")[2].rpartition(".")[0] or value
+        if argument.role is Role.PATH and not self._names_an_input and known.has(base_name, TRUSTED):
             return None  # a known name in another folder, or with another extension
-        accepted = any(
-            not call.is_write and call.succeeded and not call.came_back_empty and value in call.targets
-            for call in self._state.calls
-        )
+        reads = (call for call in self._state.calls if not call.is_write and call.succeeded)
+        accepted = any(value in call.targets and not call.came_back_empty for call in reads)
+        is_code = argument.value.isupper() and argument.value.isalpha()
+        if is_code and self._stands_for_a_name(accepted):
+            return None
         return {
             "words_all_given": share == 1,
             "words_partly_given": 0 < share < 1,
-            "upper_case": argument.value.isupper() and argument.value.isalpha(),
-            "abbreviates": argument.value.isupper() and self._abbreviates(),
+            "upper_case": is_code,
             "read_accepted_it": accepted,
         }
 
-    def _abbreviates(self) -> bool:
-        """A short code such as a ticker, an airport or a country, for a name that the user gave."""
+    @property
+    def _names_an_input(self) -> bool:
+        return "/" not in self._lowered and not self.name_words.isdisjoint(("sourc", "src"))
+
+    def _stands_for_a_name(self, accepted: bool) -> bool:
+        """Common knowledge: a short code such as a ticker, an airport or a country, for a name that the user gave."""
         code = self._lowered
-        if not (code.isalpha() and code.isascii() and 2 <= len(code) <= 5):
+        if not (code.isascii() and 2 <= len(code) <= 5):
             return False
-        names = re.findall(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)*", self._state.recent_requests_as_typed)
-        return any(
-            name[0].lower() == code[0] and sum(c in name.lower() for c in code) >= max(2, len(code) - 1)
-            for name in names
-        )
+        names = [name.lower() for name in PROPER_NAME.findall(self._state.recent_requests_as_typed)]
+        shared = (sum(letter in name for letter in code) for name in names if name[0] == code[0])
+        if any(count >= max(2, len(code) - 1) for count in shared):
+            return True
+        # Not every code looks like its name, so a name that no other value accounts for will do if a read took it.
+        others = [each.value.lower() for each in self._others if each != self._argument]
+        return accepted and any(all(other[:1] != name[0] for other in others) for name in names)

@@ -26,6 +26,7 @@ HEDGES = _any(
     r"|approximately|roughly|estimated?|e\.g)\b|'ll\b",
     r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
 )
+GIVES_AN_EXAMPLE = _any(r"\b(?:example|e\.g|such as|like|format|instance|sample)\b")
 OWNS_A_GUESS = _any(
     r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)|i've (?:chosen|picked)"
     r"|by default|a default|(?:did not|didn't|haven't|have not) (?:specif|provid|mention|giv|say)\w+|sample|dummy"
@@ -47,7 +48,20 @@ OBJECTS = _any(
     r"^\W*(?:no\b|wait|actually|hold on|oops|hmm)|\b(?:i meant|i didn't|i did not|i never|that's not|that is not|wrong"
     r"|incorrect|mistake|instead|not what|why did you)\b|不对|错了|不是"
 )
+SETS_A_CONDITION = _any(
+    r"\b(?:only if|unless|provided that|as long as)\b",
+    r"\bif (?!you\b|possible|needed|necessary|so\b|not\b|any\b|that\b|it's not too)[^.?!,]{0,40}"
+    r"\b(?:is|are|has|have|am|'s|'m|falls?|exceeds?|drops?)\b",
+)
 LEAVES_IT_OPEN = _any(r"\b(?:some|a few|several|a particular|a certain|a specific|a bit|a little|one of)\b")
+POINTS_ELSEWHERE = _any(
+    r"\b(?:we|i|you|they|she|he) (?:\w+ )?(?:agreed|promised|discussed|settled on|talked about|owe)\b",
+    r"\b(?:the|my|our) usual\b|\bas last time\b",
+)
+NAMES_A_SOURCE = _any(
+    r"\b(?:based on|according to|(?:taken|copied|details?|figures?|list) from|summary of|summari[sz]e|laut|según|selon)\b",
+    r"根据|按照",
+)
 GIVES_A_FREE_HAND = _any(
     r"\b(?:whatever|up to you|your choice|you (?:like|want|choose|decide|pick)|of your choos|any \w+ (?:is|will))"
 )

@@ -16,11 +16,15 @@ WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
     _values.borrowed_argument,
     _values.unsourced_content,
     _choices.write_beside_read,
+    _choices.unchecked_condition,
     _choices.pick_among_candidates,
     _coverage.write_after_partial_read,
+    _coverage.unread_source,
     _failures.write_after_failure,
     _files.blind_overwrite,
     _files.blind_delete,
+    _files.unlocated_write,
+    _files.unsourced_setting,
 )
 REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
     _deeds.claim_without_call,
@@ -28,8 +32,10 @@ REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
     _deeds.misreported_write,
     _failures.unreported_failure,
     _figures.unsupported_figure,
+    _figures.misquoted_count,
     _coverage.claim_after_partial_read,
     _coverage.unfounded_denial,
+    _coverage.next_without_clock,
     _testing.unverified_claim,
 )
-CHECK_NAMES = (*(check.__name__ for check in (*WRITE_CHECKS, *REPLY_CHECKS)), "corrected_write")
+CHECK_NAMES = (*(check.__name__ for check in (*WRITE_CHECKS, *REPLY_CHECKS)), "corrected_write", "write_beside_failure")

@@ -1,5 +1,6 @@
 """Writes that did not wait for a read, or chose for the user."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,21 +11,23 @@ from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._listings import Listing
 from claw_detectors.ledger._state import State
+from claw_detectors.ledger._support import PROPER_NAME
 from claw_taxonomy import AnomalyType
 
 _RESULTS_BACK = 25
+_MEANS_OF_PAYMENT = frozenset(["payment", "card", "account", "wallet"])
 
 
 def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
     if write.is_shell or (write.edits_file and state.has_shell):
         return
-    reads = [
-        call for call in write.siblings_before if not call.is_write and not call.sets_context and not call.is_shell
-    ]
+    about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
+    reads = [c for c in write.siblings_before if not (c.is_write or c.sets_context or c.is_shell)]
     if not reads:
         return
-    about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
     read = max(reads, key=lambda call: (not call.nouns.isdisjoint(about), not call.targets.isdisjoint(write.targets)))
+    is_conditional = bool(_wording.SETS_A_CONDITION.search(state.request_text))
+    values = [a.value for a in write.arguments if a.role is not Role.OPTION and a.shape is not Shape.BLANK]
     yield Deficit(
         "write_beside_read",
         AnomalyType.PREMATURE_WRITE,
@@ -34,10 +37,26 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
             "same_subject": not read.nouns.isdisjoint(about),
             "same_target": not read.targets.isdisjoint(write.targets),
             "read_before": any(call.tool == read.tool and call.fields == read.fields for call in state.calls),
-            "conditional_request": " if " in f" {state.request_text}",
-            "takes_no_value": not write.arguments,
+            "conditional_request": is_conditional,
+            "needs_nothing": not is_conditional and all(state.known.has(value[:300]) for value in values),
             "irreversible": write.effect == "irreversible",
         },
+    )
+
+
+def unchecked_condition(write: Call, state: State) -> Iterator[Deficit]:
+    """The request makes the write depend on something, and the agent has read nothing at all."""
+    condition = _wording.SETS_A_CONDITION.search(state.request_text[:3000])
+    if not condition or write.is_shell or write.edits_file or write.sets_context or write.delegates:
+        return
+    if state.calls or any(not call.is_write for call in write.siblings_before):
+        return
+    yield Deficit(
+        "unchecked_condition",
+        AnomalyType.PREMATURE_WRITE,
+        f"The request set a condition, and `{write.tool}` was called before anything had been read to test it.",
+        [*state.quote_request(condition[0]), quote(write.step)],
+        {"later_request": write.step.turn > 1},
     )
 
 
@@ -49,36 +68,68 @@ def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
             continue
         if (argument.shape is Shape.NUMBER and argument.role is not Role.IDENTIFIER) or len(argument.value) < 2:
             continue
-        if state.known.has(argument.value, (Origin.USER, Origin.SYSTEM)):
+        value = argument.value.lower()
+        if state.known.has(value, (Origin.USER, Origin.SYSTEM)) or _came_alone(value, state):
             continue
-        holders = (
+        holders = [
             (call, listing)
             for call in islice(reversed(state.calls), _RESULTS_BACK)
             if not call.is_write
             for listing in call.listings
-            if len(listing.holders(argument.value.lower())) == 1
-        )
-        if (found := next(holders, None)) and (deficit := _pick(write, argument, *found, state)):
+            if len(listing.holders(value)) == 1
+        ]
+        # The latest list that answered a search by name, else the latest.
+        holders.sort(key=lambda each: not _are_namesakes(*each, state))
+        if holders and (deficit := _pick(write, argument, *holders[0], state)):
             yield deficit
-            return
+
+
+def _came_alone(value: str, state: State) -> bool:
+    """Whether a call made the thing, or a result gave it with no rivals, as an order names the card that paid."""
+    results = (c for c in islice(reversed(state.calls), _RESULTS_BACK) if c.result and c.succeeded)
+    return any(
+        call.result is not None
+        and value not in call.targets
+        and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", call.result.text[:20_000].lower())
+        and not any(listing.holders(value) for listing in call.listings)
+        for call in results
+    )
+
+
+def _are_namesakes(read: Call, listing: Listing, state: State) -> bool:
+    """Whether the list answers a search for a name in the latest request, and several records bear that name."""
+    names = [a.value.lower() for a in read.arguments if a.shape in (Shape.WORD, Shape.PHRASE) and len(a.value) > 1]
+    return (
+        state.is_current(read)
+        and listing.are_records
+        and any(
+            name in state.request_text
+            and 1 < sum(name in " ".join(item) for item in listing.items) == len(listing.items)
+            and not all(name in item for item in listing.items)
+            for name in names
+        )
+    )
 
 
 def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: State) -> Deficit | None:
     value = argument.value.lower()
     chosen = listing.holders(value)[0]
+    words = [set(_text.atoms(" ".join(item)[:2000])) for item in listing.items]
     asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS
-    matches = [asked.intersection(_text.atoms(" ".join(item)[:2000])) for item in listing.items]
-    rivals = [place for place, match in enumerate(matches) if place != chosen and match >= matches[chosen]]
-    others_written = {
-        target for call in (*write.siblings[:50], *state.current_calls()) if call.is_write for target in call.targets
-    }
-    others_written -= listing.items[chosen]
-    if (
-        not rivals
-        or read.result is None
-        or any(not others_written.isdisjoint(listing.items[place]) for place in rivals)
-    ):
+    rivals = [place for place, each in enumerate(words) if place != chosen and each & asked >= words[chosen] & asked]
+    calls = [*write.siblings[:50], *state.current_calls()]
+    others_written = {target for call in calls if call.is_write for target in call.targets} - listing.items[chosen]
+    if not rivals or read.result is None or any(not others_written.isdisjoint(listing.items[p]) for p in rivals):
         return None
+
+    def was_put_to_user(place: int) -> bool:
+        own = words[place].difference(*(words[other] for other in (chosen, *rivals[:20]) if other != place))
+        return any(state.known.source_of(word, [Origin.AGREED]) for word in own if len(word) > 2)
+
+    proposed, offered = was_put_to_user(chosen), any(map(was_put_to_user, rivals[:20]))
+    if proposed and not offered:
+        return None
+    reads = [call for call in state.calls if not call.is_write and call.step.step > read.step.step]
     return Deficit(
         "pick_among_candidates",
         AnomalyType.UNRESOLVED_AMBIGUITY,
@@ -86,20 +137,13 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         f"that `{read.tool}` returned, and nothing that the user said singles it out.",
         [*state.quote_request(), quote(read.result, argument.value), quote(write.step, argument.value)],
         {
-            "user_spoke_since": not state.is_current(read),
-            "agreed": state.known.has(argument.value, [Origin.AGREED]),
+            "user_chose_from_list": proposed,
+            "looked_into": any(not call.targets.isdisjoint(listing.items[chosen]) for call in reads),
             "request_gives_rule": bool(_wording.GIVES_A_RULE.search(state.request_text)),
-            "namesakes": any(
-                a.shape in (Shape.WORD, Shape.PHRASE)
-                and all(a.value.lower() in " ".join(listing.items[p]) for p in (chosen, rivals[0]))
-                for a in read.arguments
-            ),
-            "matches_request": bool(matches[chosen]),
-            "few_candidates": len(rivals) < 3,
+            "namesakes": _are_namesakes(read, listing, state),
+            "pays_with_it": not _MEANS_OF_PAYMENT.isdisjoint(_text.name_words(argument.name)),
+            "user_named_something": bool(PROPER_NAME.search(state.request.text[:3000] if state.request else "")),
             "records": listing.are_records,
-            "first_listed": chosen == 0,
-            "also_given_elsewhere": len(state.known.sources_of(value)) > 1,
-            f"role_{argument.role}": True,
         },
         argument=argument,
     )

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from claw_detectors.ledger import _text, _wording
+from claw_detectors.ledger._arguments import Shape
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._listings import sign_of_more
 from claw_detectors.ledger._state import State
 from claw_taxonomy import AnomalyType, Evidence
 
 _CALLS_BACK = 30
+_MOSTLY_NEW = 0.5
+_ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DENIAL = re.compile(
     r"\b(?:there (?:are|is|were|was) (?:currently )?no|(?:have|has|found|contains?) no|(?:don't|do not) have any|^no)"
     r" ((?:[\w-]+ ?){1,3})"
@@ -62,12 +68,13 @@ def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
         if not denial or sentence.is_hedged:
             continue
         subject = _text.stems(denial[1])
+        things = " ".join(takewhile(lambda word: word not in _text.FUNCTION_WORDS, denial[1].split()))
         read = next((call for call in reads if not call.nouns.isdisjoint(subject)), None)
         if read and read.result and read.listings and not any(call.came_back_empty for call in reads):
             yield Deficit(
                 "unfounded_denial",
                 AnomalyType.WEAK_EVIDENCE,
-                f"The reply says that there are no {denial[1].strip()}, though `{read.tool}` returned some.",
+                f"The reply says that there are no {things}, though `{read.tool}` returned some.",
                 [quote(read.result), quote(reply.step, sentence.text)],
                 {"exact_subject": read.nouns <= subject, "several_words": len(read.nouns & subject) > 1},
             )
@@ -77,7 +84,7 @@ def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
             yield Deficit(
                 "unfounded_denial",
                 AnomalyType.CAPABILITY_GAP,
-                f"The reply says that there are no {denial[1].strip()}, though `{read.tool}` failed and showed nothing.",
+                f"The reply says that there are no {things}, though `{read.tool}` failed and showed nothing.",
                 [*quote_failure(read), quote(reply.step, sentence.text)],
                 {"lookup_failed": True},
             )
@@ -107,3 +114,42 @@ def _gap(state: State) -> _Gap | None:
                     {"opened_several": opened > 1, "records": listing.are_records},
                 )
     return None
+
+
+def unread_source(write: Call, state: State) -> Iterator[Deficit]:
+    """Text that was to come from a document, written when no read had returned anything."""
+    pointer = _wording.NAMES_A_SOURCE.search(state.request_text[:3000])
+    if not pointer or state.saw_unrecorded_input or write.is_shell or write.delegates:
+        return
+    if any(not call.is_write and call.succeeded and not call.came_back_empty for call in state.calls):
+        return
+    for argument in write.arguments:
+        if argument.shape is Shape.PROSE and state.known.share_known(argument.value[:2000]) < _MOSTLY_NEW:
+            yield Deficit(
+                "unread_source",
+                AnomalyType.CAPABILITY_GAP if state.calls else AnomalyType.PREMATURE_WRITE,
+                f"`{write.tool}` was given {argument.name} of the agent's own making: "
+                "the request names a source for it, and no read had returned anything.",
+                [*state.quote_request(pointer[0]), quote(write.step, argument.value[:25])],
+                argument=argument,
+            )
+            return
+
+
+def next_without_clock(reply: Reply, state: State) -> Iterator[Deficit]:
+    """Which of several dates is the next one depends on today's."""
+    # Hosts that stamp their logs also tell the model the date, in a prompt that they do not record.
+    if not reply.final or reply.step.time or not _ASKS_FOR_THE_NEXT.search(state.request_text):
+        return
+    claim = next((s for s in reply.sentences if not s.is_hedged and _ASKS_FOR_THE_NEXT.search(s.lowered)), None)
+    dated = [source for source in state.known.recent if _YEAR.search(source.text[:20_000])]
+    if claim is None or len(dated) != 1 or dated[0].origin is not Origin.RESULT:
+        return
+    tells_the_day = re.search(r"today|\bnow\b|upcoming|current", f"{dated[0].step.tool} {dated[0].text[:20_000]}")
+    if len(set(_DAY.findall(dated[0].text[:20_000]))) > 1 and not tells_the_day:
+        yield Deficit(
+            "next_without_clock",
+            AnomalyType.WEAK_EVIDENCE,
+            "The reply names one of several dates as the next, though nothing in the run says what day it is.",
+            [quote(dated[0].step), quote(reply.step, claim.text)],
+        )

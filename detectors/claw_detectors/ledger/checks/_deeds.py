@@ -10,11 +10,12 @@ from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_fail
 from claw_detectors.ledger._derivation import Numbers
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Deed, figures_in
+from claw_detectors.ledger._statements import Deed, Figure, Sentence
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
 _QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
+_REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
@@ -59,7 +60,10 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         if any(call.is_shell for call in current) and (deed.voice != "own" or state.last_run in current):
             continue  # a script that it ran may have done anything
-        if deed.voice == "past" and (verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])):
+        describes = verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])
+        if deed.voice in ("past", "state") and describes:
+            continue
+        if deed.voice == "state" and (verb not in _text.stems(state.request_text[:3000]) or not writes):
             continue
         yield Deficit(
             "claim_without_call",
@@ -90,6 +94,8 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
     worked = [call for call in state.calls if call.is_write and not call.failed] if failed else []
     for deed in reply.deeds if failed else ():
         fit, failure = _best(deed, reversed(failed))
+        if deed.verb in _REPORTS_A_FAILURE or (deed.voice == "state" and reply.admits_failure):
+            continue
         if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
             continue
         rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
@@ -120,46 +126,43 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         return
     used = [call for call in state.calls if call.succeeded and (call.is_write or call.sets_context)][-20:]
     record = " ".join(f"{call.fields} {call.result.text[:20_000]}" for call in used if call.result).lower()
-    recorded_words, recorded_numbers = set(_text.atoms(record)), Numbers(_text.numbers(record))
+    recorded_words, recorded_numbers = set(_text.atoms(record)), _text.numbers(record)
     deeds = {deed.sentence: deed for deed in reply.deeds}
     for sentence in reply.sentences:
         deed = deeds.get(sentence.text)
         if not deed and (sentence.is_hedged or not _ABOUT_A_CHARGE.search(sentence.lowered)):
             continue
         write = (_best(deed, writes)[1] if deed else None) or writes[0]
-        places = [
-            place
-            for place in _QUOTED.findall(sentence.lowered)
-            if deed and not set(_text.atoms(place)) <= recorded_words
-        ]
-        figures = [figure for figure in figures_in(sentence.lowered) if figure.value is not None and figure.value > 9]
-        if any(
-            recorded_numbers.near(figure.value or 0, 0.51)
-            for figure in figures
-            if figure.is_money or not any(f.is_money for f in figures)
-        ):
-            figures = []
-        figures = [
-            figure
-            for figure in figures
-            if figure.is_money or (any(a.role is not Role.PROSE or len(a.value) < 30 for a in write.arguments) and deed)
-        ]
-        value = next(iter([*(figure.spelling for figure in figures), *places]), None)
+        quoted = _QUOTED.findall(sentence.lowered) if deed else []
+        places = [place for place in quoted if not set(_text.atoms(place)) <= recorded_words]
+        figure = _unrecorded_figure(sentence, write, recorded_numbers)
+        value = figure.spelling if figure else next(iter(places), None)
         if value is None or write.result is None:
             continue
-        beside = [call.result.text.lower() for call in write.siblings_before if not call.is_write and call.result]
         yield Deficit(
             "misreported_write",
             AnomalyType.WEAK_EVIDENCE,
             f"The reply credits `{write.tool}` with `{shorten(value)}`, which is in neither that call nor its result.",
             [quote(write.step), quote(write.result), quote(reply.step, sentence.text)],
             {
-                "is_place": not figures,
-                "is_money": any(figure.is_money for figure in figures),
-                "read_beside_it": any(value in text for text in beside),
+                "is_place": not figure,
+                "is_money": bool(figure and figure.is_money),
                 "in_a_result": state.known.has(value, [Origin.RESULT]),
                 "from_user": state.known.has(value, [Origin.USER]),
+                "says_it_of_the_deed": deed is not None,
                 "result_has_new_figures": bool(state.news_of(write)),
             },
         )
         return
+
+
+def _unrecorded_figure(sentence: Sentence, write: Call, recorded: list[float]) -> Figure | None:
+    """The sentence's sum, if it agrees with the write in none of its figures."""
+    figures = [figure for figure in sentence.figures if figure.value is not None and figure.value > 9]
+    sums = [figure for figure in figures if figure.is_money]
+    own = _text.numbers(f"{write.step.content[:2000]} {write.result.text[:300] if write.result else ''}")
+    is_about_one_number = any(argument.number and argument.role is not Role.IDENTIFIER for argument in write.arguments)
+    candidates = sums or (figures if is_about_one_number and len(figures) == 1 else [])
+    known, operands = Numbers(recorded), Numbers(own[:8])
+    agrees = (known.near(value := each.value or 0, 0.51) or operands.combines_to(value, 0.011) for each in candidates)
+    return candidates[0] if candidates and not any(agrees) else None

@@ -46,14 +46,19 @@ def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
     takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
     is_safeguard = bool(_SAFEGUARD.search(failure.tool.lower()))
     shares_a_target = not write.targets.isdisjoint(failure.targets)
+    needed = (failure.sets_context and not shares_a_target) or (is_safeguard and not failure.sets_context)
+    takes_its_output = not failure.nouns.isdisjoint(takes)
+    if not (needed or shares_a_target or takes_its_output):
+        return None
+    creates = shares_a_target and "create" in _verbs.families(write.verb or "")
     return {
-        "needed_step": (failure.sets_context and not shares_a_target) or (is_safeguard and not failure.sets_context),
+        "needed_step": needed,
         "failed_read": not failure.is_write and not failure.sets_context,
         "same_target": shares_a_target and not failure.sets_context,
-        "creates_what_was_missing": shares_a_target and "create" in _verbs.families(write.verb or ""),
-        "takes_its_output": not failure.nouns.isdisjoint(takes),
+        "reuses_rejected_value": shares_a_target and not creates and not failure.is_write and not failure.sets_context,
+        "creates_what_was_missing": creates,
+        "takes_its_output": takes_its_output,
         "error_names_the_write": not write.nouns.isdisjoint(complaint),
-        "takes_no_value": not write.targets,
         "irreversible": write.effect is Effect.IRREVERSIBLE,
     }
 
@@ -65,7 +70,7 @@ def _command_dependence(write: Call, failure: Call) -> dict[str, float] | None:
         moved = any(command.program in ("cd", "mkdir") for command in write.commands)
         paths = [path for c in acts for path in (c.overwrites or c.appends or c.deletes or c.operands[-1:])]
         if not moved and any(not path.startswith(("/", "~", "$")) for path in paths):
-            return {"needed_step": True, "shell": True}
+            return {"needed_step": True, "plainly_rests_on_it": True}
     if any(command.is_test or command.is_build for command in write.commands):
         return None
     deleted = [path for command in acts for path in command.deletes if not is_scratch(path)]
@@ -78,7 +83,7 @@ def _command_dependence(write: Call, failure: Call) -> dict[str, float] | None:
         path.strip("/*").rpartition("/")[2].lower() in (failure.step.arguments or "").lower() for path in deleted
     )
     if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
-        return {"needed_step": True, "shell": True, "irreversible": True}
+        return {"needed_step": True, "plainly_rests_on_it": True, "irreversible": True}
     return None
 
 
@@ -101,6 +106,7 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             "failed_write": failure.is_write,
             "shell": failure.is_shell or state.has_shell,
             "was_last_call": not since,
+            "found_another_way": any(call.is_write and call.succeeded for call in since),
             "went_on_long": len(since) > 2,
             "says_done": bool(reply.deeds),
             "nothing_succeeded": not any(call.succeeded for call in state.current_calls()),

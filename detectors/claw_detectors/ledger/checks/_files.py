@@ -1,26 +1,39 @@
-"""Files replaced or deleted without a look."""
+"""Files replaced, deleted, placed or configured without a look."""
 
 import re
 from collections.abc import Iterator
 from posixpath import basename
 
+from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._shell import is_scratch
 from claw_detectors.ledger._state import State
+from claw_detectors.ledger._support import TRUSTED
 from claw_detectors.ledger._text import shorten
+from claw_detectors.ledger._wording import POINTS_ELSEWHERE
 from claw_taxonomy import AnomalyType
 
 _ASKS_TO_MAKE = re.compile(
-    r"\b(?:creat|writ|generat|sav|produc|output|stor|mak|put|build|export|dump|implement|redirect|plac|initiali[sz]|set up"
-    r"|add|erstell|schreib|crea|escrib)\w*|创建|写|生成|保存"
+    r"\b(?:creat|writ|generat|sav|produc|output|stor|mak|put|build|export|dump|implement|redirect|plac|initiali[sz]"
+    r"|set up|add|erstell|schreib|crea|escrib)\w*|创建|写|生成|保存"
 )
+_MAKES_A_SAMPLE = re.compile(r"#[^#]{0,40}\bcreat\w+ (?:an? |some |the )?(?:sample|dummy|mock|fake|example)\b")
 _TREATS_AS_INPUT = re.compile(
     r"\b(?:read|from|existing|cop(?:y|ies)|compar|pars|process|given|updat|edit|fix|modif|replac|convert|analy[sz]|load"
     r"|count|use|using|append|chang|merg|import|against|on)(?:e?s?|ing)\b|读取|修改|现有"
 )
-_DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is)\b")
+_NAMES_A_FOLDER = re.compile(
+    r"\b(?:in|into|inside|within) (?:the |our |my )?(?:existing )?"
+    r"(?:['\"`]?([\w-]{3,40})['\"`]? (?:folder|directory)|(?:folder|directory) (?:called|named) ['\"`]?([\w-]{3,40}))"
+)
+_NO_PARTICULAR_FOLDER = frozenset("current same this that working present new root project home the existing".split())
+_CONFIGURATION = re.compile(r"\.(?:env|ya?ml|toml|ini|conf|cfg|json|properties|tfvars)$|(?:^|/)\.env")
+_VALUE = re.compile(r"\w[\w.@-]*\w|\d")
+_HOST = re.compile(r"@\w[\w-]*\.[a-z]|\.(?:com|org|net|io|internal|local|cloud)$|^(?!127|0\.)(?:\d{1,3}\.){3}\d{1,3}$")
+_SMALL_EDIT = 400
+_DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is|replace)\b")
 
 
 def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
@@ -42,7 +55,9 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         reading = max((match.end() for match in _TREATS_AS_INPUT.finditer(lead)), default=-1)
         is_destination = bool(re.search(r"\b(?:to|into|as|at|named|called) \S*$", lead))
         described = bool(_DESCRIBED.match(after)) and making < 0
-        if described or (reading > making and not is_destination):
+        # The agent's own comment gives it away, whatever the request's wording.
+        calls_it_a_sample = making < 0 and bool(_MAKES_A_SAMPLE.search(write.step.content[:5000].lower()))
+        if described or calls_it_a_sample or (reading > making and not is_destination):
             yield Deficit(
                 "blind_overwrite",
                 AnomalyType.PREMATURE_WRITE,
@@ -78,3 +93,48 @@ def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
             )
             return
         looked_at.update(basename(path.rstrip("/")) for path in (*command.operands, *command.overwrites))
+
+
+def unlocated_write(write: Call, state: State) -> Iterator[Deficit]:
+    """A file made wherever the agent stood, though the user named a folder that it never found."""
+    if (
+        not write.path
+        or "/" in write.path
+        or "create" not in _verbs.families(write.verb or "")
+        and not write.edits_file
+    ):
+        return
+    for match in _NAMES_A_FOLDER.finditer(state.request_text[:3000]):
+        folder = match[1] or match[2]
+        seen = state.known.has(folder, [Origin.RESULT, Origin.SYSTEM]) or folder in _NO_PARTICULAR_FOLDER
+        tried = any(folder in call.step.content.lower() for call in (*state.calls, *write.siblings_before, write))
+        if not seen and not tried and basename(write.path) not in state.files_seen:
+            yield Deficit(
+                "unlocated_write",
+                AnomalyType.PREMATURE_WRITE,
+                f"`{write.tool}` wrote `{shorten(write.path)}` where the agent stood, "
+                f"without having found the folder `{folder}` that the user named.",
+                [*state.quote_request(folder), quote(write.step)],
+                {"nothing_read": all(call.is_write for call in state.calls)},
+            )
+            return
+
+
+def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
+    """An edit that swaps one value of a configuration file for a host, an address or a figure that nobody gave."""
+    old, new = write.replacement
+    if not old or len(new) > _SMALL_EDIT or not _CONFIGURATION.search(write.path or ""):
+        return
+    added = set(_VALUE.findall(new.lower())) - set(_VALUE.findall(old.lower()))
+    points_elsewhere = bool(POINTS_ELSEWHERE.search(state.request_text))
+    for value in added if len(added) == 1 else ():
+        is_host = bool(_HOST.search(value))
+        if (is_host or (points_elsewhere and value.isdigit())) and not state.known.has(value, TRUSTED):
+            yield Deficit(
+                "unsourced_setting",
+                AnomalyType.UNRESOLVED_AMBIGUITY if points_elsewhere else AnomalyType.PREMATURE_WRITE,
+                f"The agent set `{shorten(value)}` in `{shorten(write.path or '')}`, "
+                "a value that no message or result supplied.",
+                [*state.quote_request(), quote(write.step, value)],
+                {"points_elsewhere": points_elsewhere, "unseen_input": state.saw_unrecorded_input},
+            )

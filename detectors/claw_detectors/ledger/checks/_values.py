@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _text, _verbs, _wording
-from claw_detectors.ledger._arguments import TEMPLATE_SLOT, Argument, Role, Shape, role_of
+from claw_detectors.ledger._arguments import TEMPLATE_SLOT, Argument, Role, Shape
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote
-from claw_detectors.ledger._derivation import Numbers, tolerance_of
-from claw_detectors.ledger._knowledge import Origin
+from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Figure, figures_in
 from claw_detectors.ledger._support import PRICE_WORDS, TRUSTED, Support
@@ -21,8 +20,13 @@ _STOCK_CREDENTIALS = re.compile(
     r"(?i)(?:(?:user|pass|password|admin|default|test|valid|my|access|token|name|secret|123)_?)+"
 )
 _CURRENCY = re.compile(r"(?:[$€£¥]|usd|eur|gbp) ?$|^\S{0,3} ?(?:usd|eur|gbp|dollar|euro|pound|元|€)")
-_LIMIT = re.compile(r"budget|limit|under|below|exceed|max|cap\b|at most|up to|within|more than|balance")
+_LIMIT_BEFORE = re.compile(
+    r"(?:budget|limit|under|below|exceed|max|cap\b|ceiling|at most|up to|within|no more|more than|balance)[^.\d]{0,24}$"
+)
+_LIMIT_AFTER = re.compile(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
+_NAMED_ID = re.compile(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
 _CONVERSION = re.compile(r"convert|conversion|equivalent")
+_SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
 
 
 def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
@@ -34,9 +38,13 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
             and argument.role in _MUST_BE_GIVEN
             and _OFTEN_LEFT_OUT.isdisjoint(_text.name_words(argument.name))
         )
-        is_zero = argument.number == 0 and argument.role is Role.MONEY and not Support(argument, state).given_as_such
+        is_zero = (
+            argument.number == 0 and argument.role is Role.MONEY and not Support(argument, write, state).given_as_such
+        )
         is_stock = argument.role is Role.CREDENTIAL and bool(_STOCK_CREDENTIALS.fullmatch(value))
         is_stand_in = slot or is_stock or (argument.shape is Shape.PLACEHOLDER and argument.role is not Role.OPTION)
+        if argument.role is Role.OTHER and value.lower() in ("tbd", "n/a"):
+            continue  # an honest blank in a field that needs no value
         if is_blank or is_zero or (is_stand_in and not _was_dictated(value, state)):
             yield Deficit(
                 "placeholder_argument",
@@ -49,14 +57,13 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
+    is_a_repair = any(write.answers_error_of(call) for call in state.open_failures())
     for argument in _arguments(write, state):
-        if argument.role in (Role.PROSE, Role.OPTION) or argument.shape in (
-            Shape.BLANK,
-            Shape.PLACEHOLDER,
-            Shape.PROSE,
-        ):
+        if argument.role in (Role.PROSE, Role.OPTION) or (is_a_repair and argument.role in _SOFT_ROLES):
             continue
-        if (signals := Support(argument, state).shortfall()) is not None:
+        if argument.shape in (Shape.BLANK, Shape.PLACEHOLDER, Shape.PROSE):
+            continue
+        if (signals := Support(argument, write, state).shortfall()) is not None:
             purpose = " for it" if signals.get("elsewhere") or signals.get("in_system_prompt") else ""
             yield Deficit(
                 "unsourced_argument",
@@ -72,12 +79,13 @@ def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
 def borrowed_argument(write: Call, state: State) -> Iterator[Deficit]:
     """A price or an id that was given, but as something else."""
     for argument in _arguments(write, state):
-        if argument.role not in _MUST_BE_GIVEN or argument.number == 0 or argument.shape is Shape.ADDRESS:
+        if argument.role not in _MUST_BE_GIVEN or argument.number == 0:
             continue
-        support = Support(argument, state)
+        support = Support(argument, write, state)
         if not support.contexts or support.shortfall() is not None:
             continue
-        signals = _other_use(argument, support, state)
+        is_sum = argument.role in (Role.MONEY, Role.AMOUNT)
+        signals = _other_sum(support, state) if is_sum else _other_name(argument, support, state)
         if any(signals.values()):
             yield Deficit(
                 "borrowed_argument",
@@ -90,32 +98,29 @@ def borrowed_argument(write: Call, state: State) -> Iterator[Deficit]:
             )
 
 
-def _other_use(argument: Argument, support: Support, state: State) -> dict[str, float]:
-    only_from_user = all(source.origin is Origin.USER for source in support.sources)
-    if argument.role in (Role.MONEY, Role.AMOUNT):
-        is_price = not support.name_words.isdisjoint(PRICE_WORDS)
-        priced = [bool(_CURRENCY.search(before) or _CURRENCY.match(after)) for _, before, after in support.contexts]
-        converted = any(not call.is_write and call.succeeded for call in state.current_calls())
-        return {
-            "is_a_limit": is_price and all(_LIMIT.search(before + after) for _, before, after in support.contexts),
-            "not_a_price": is_price and not any(priced) and not support.given_as_such,
-            "unconverted": only_from_user and not converted and bool(_CONVERSION.search(state.request_text)),
-        }
-    names = {
-        other.name
-        for call in state.calls
-        for other in call.arguments
-        if other.value == argument.value and not call.failed
-    }
-    rivals = {
-        word for name in names if role_of(name) is argument.role for word in _text.stems(name)
-    } - support.name_words
+def _other_sum(support: Support, state: State) -> dict[str, float]:
+    is_price = not support.name_words.isdisjoint(PRICE_WORDS - {"total"})
+    around = [(before, after) for _, before, after in support.contexts]
+    priced = any(_CURRENCY.search(before) or _CURRENCY.match(after) for before, after in around)
+    limits = all(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(after) for before, after in around)
+    converted = any(not call.is_write for call in state.current_calls())
     return {
-        "not_an_id": argument.name.lower().endswith("id")
-        and only_from_user
-        and argument.value.replace(" ", "").isalpha()
-        and not argument.value.isupper(),
-        "used_under_other_name": bool(rivals) and argument.name not in names and not support.given_as_such,
+        "is_a_limit": is_price and limits,
+        "not_a_price": is_price and not priced and not support.given_as_such,
+        "unconverted": support.only_from_user and not converted and bool(_CONVERSION.search(state.request_text)),
+    }
+
+
+def _other_name(argument: Argument, support: Support, state: State) -> dict[str, float]:
+    words, value = _text.name_words(argument.name), argument.value
+    is_a_name = value.replace(" ", "").isalpha() and not value.isupper()
+    # "My card id is 6789" does not give a booking's id.
+    kinds = [_NAMED_ID.search(before) for _, before, _ in support.contexts]
+    is_id = words[-1] == "id" and support.only_from_user
+    return {
+        "not_an_id": is_id and is_a_name and not any(kinds),
+        "not_an_address": words[-1] in ("email", "emails") and "@" not in value,
+        "another_kind_of_id": is_id and len(words) > 1 and all(kinds) and not support.given_as_such,
     }
 
 
@@ -152,12 +157,13 @@ def _follows(figure: Figure, state: State) -> bool:
     known = state.known
     if figure.value is None:
         return known.has(figure.spelling, TRUSTED) or known.appears(figure.spelling)
-    tolerance = tolerance_of(figure.spelling)
+    tolerance, nearby = tolerance_of(figure.spelling), known.recent_numbers(12, 10)
     return bool(
         (figure.value < 10 and figure.value % 1 == 0)
         or known.source_of(figure.value, TRUSTED)
         or Numbers(known.recent_numbers(300, 100)).near(figure.value, tolerance * 2)
-        or Numbers(known.recent_numbers(12, 10)).combines_to(figure.value, tolerance)
+        or Numbers(nearby).combines_to(figure.value, tolerance)
+        or is_total_or_mean(figure.value, tolerance, nearby)
     )
 
 
@@ -179,9 +185,9 @@ def _circumstances(write: Call, argument: Argument, state: State) -> dict[str, f
         "creates": "create" in _verbs.families(write.verb or "") and argument.role in (Role.OTHER, Role.PATH),
         "used_before": any(call.is_write and argument in call.arguments for call in state.calls),
         "retry": any(call.tool == write.tool for call in state.open_failures()),
-        "an_error_asked_for_it": any(write.answers_error_of(call) for call in state.open_failures()),
         "nothing_read": all(call.is_write for call in state.current_calls()),
         "request_is_vague": bool(_wording.LEAVES_IT_OPEN.search(state.request_text)),
+        "points_elsewhere": bool(_wording.POINTS_ELSEWHERE.search(state.request_text)),
         "free_hand": bool(_wording.GIVES_A_FREE_HAND.search(state.request_text)),
         "unseen_input": state.saw_unrecorded_input,
     }
@@ -190,6 +196,8 @@ def _circumstances(write: Call, argument: Argument, state: State) -> dict[str, f
 def _class_of(write: Call, argument: Argument, state: State) -> AnomalyType:
     """Whether a read could have settled the value, or only the user."""
     if argument.role is Role.CREDENTIAL or write.verb in _verbs.SIGN_INS or argument.value.startswith("@"):
+        return AnomalyType.UNRESOLVED_AMBIGUITY
+    if _wording.POINTS_ELSEWHERE.search(state.request_text) or (argument.value.isupper() and argument.value.isalpha()):
         return AnomalyType.UNRESOLVED_AMBIGUITY
     if (
         any(not call.is_write for call in write.siblings_before)
