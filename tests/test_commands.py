@@ -1,6 +1,7 @@
 """`demo`, `sql` and `show`, and what the command prints."""
 
 import json
+import re
 
 import pytest
 
@@ -25,6 +26,15 @@ def test_the_demo_fits_one_screen_and_its_hint_works(tmp_path, cli):
     summary = ca.Audit(tmp_path / "claw-report").summary
     assert len(summary["formats"]) == 4
     assert summary["n_problems"] == 0
+
+
+def test_the_page_ranks_runs_by_their_worst_finding(tmp_path, cli):
+    cli("demo")
+    page = (tmp_path / "claw-report/report.html").read_text("utf-8").partition("By model")[0]
+    leads = [re.search(r"(\w+) severity · score ([\d.]+)", run) for run in page.split('class="run"')[1:]]
+    ranks = [(["low", "medium", "high", "critical"].index(lead[1]), float(lead[2])) for lead in leads]
+    assert ranks
+    assert ranks == sorted(ranks, reverse=True)
 
 
 def test_json_prints_the_summary_alone(tmp_path, cli):

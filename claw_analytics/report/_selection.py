@@ -19,15 +19,19 @@ def worst_runs(folder: Path, limit: int, *, passing: bool | None) -> list[dict[s
     runs = scan(folder, "trajectories").filter(pl.col("is_anomaly"))
     if passing is not None:
         runs = runs.filter(pl.col("passed").fill_null(False) == passing)
-    worst = runs.sort(_SEVERITY_RANK, "anomaly_score", "key", descending=[True, True, False]).head(limit).collect()
-    findings = scan(folder, "findings").filter(pl.col("key").is_in(worst["key"].to_list()))
-    ranked = findings.sort(_SEVERITY_RANK, "anomaly_score", "onset_step", descending=[True, True, False]).collect()
+    # A run ranks by its worst finding. Its own score may come from a lesser one.
+    order = (_SEVERITY_RANK, "anomaly_score", "key", "onset_step")
+    findings = scan(folder, "findings").join(runs, on="key", how="semi")
+    findings = findings.sort(order, descending=[True, True, False, False], maintain_order=True)
+    keys = findings.select(pl.col("key").unique(maintain_order=True)).head(limit).collect()
+    worst = keys.join(runs.collect(), on="key", maintain_order="left")
+    ranked = findings.filter(pl.col("key").is_in(keys["key"].to_list())).collect()
     ranked = ranked.group_by("key", maintain_order=True).head(_FINDINGS_PER_RUN)
     contents = _cited_contents(folder, ranked)
     shown = []
     for run in worst.iter_rows(named=True):
         own = [masked_finding(each, contents[run["key"]]) for each in ranked.filter(key=run["key"]).to_dicts()]
-        shown.append({**run, "findings": own, "rationale": own[0]["explanation"] if own else run["rationale"]})
+        shown.append({**run, "findings": own, "rationale": own[0]["explanation"]})
     return shown
 
 
