@@ -25,7 +25,8 @@ _BY_NAME = re.compile(
       (?: \\?["'`]? \ {0,20}[:=]\ {0,20} | \ (?:is\ )? (?=\\?["'`]|\S*\d) ) )
     (?: (\\?["'`]) (?!\[masked) [^"'`\n]{1,500} | (?!\[masked|null\b|true\b|false\b|[{\[]) [^\s"'`,;&)}\\]{3,500} )"""
 )
-_WORD = re.compile(r"[\w+-]{6,}")
+# Could be a piece of a secret: it has a digit, or was cut short. Placeholders such as `your_token` hold plain words.
+_FRAGMENT = re.compile(r"(?<![\w+-])(?:(?=[\w+-]*\d)[\w+-]{6,}|[\w+-]{6,}(?=…))")
 _SHORTEST_KNOWN = 4
 
 
@@ -43,5 +44,5 @@ def mask_known(excerpt: str, secrets: Collection[str]) -> str:
     lowered = "\0".join(secrets).lower()
     for secret in sorted(secrets, key=lambda secret: (-len(secret), secret)):
         if secret.lower() in excerpt.lower():
-            excerpt = re.sub(re.escape(secret), MASK, excerpt, flags=re.IGNORECASE)
-    return _WORD.sub(lambda word: MASK if word[0] != "masked" and word[0].lower() in lowered else word[0], excerpt)
+            excerpt = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", MASK, excerpt, flags=re.IGNORECASE)
+    return _FRAGMENT.sub(lambda word: MASK if word[0].lower() in lowered else word[0], excerpt)
