@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from claw_analytics.audit._analysis import analyze
     from claw_analytics.audit._audit import Audit
     from claw_analytics.audit._config import Config
+    from claw_analytics.supervision._evaluation import Evaluation, evaluate
+    from claw_analytics.supervision._training import train
     from claw_detectors.ledger._rules import Commitment, Deficit
     from claw_taxonomy import AnomalyType, Effect, InputError, Step, Trajectory
 
@@ -14,6 +16,8 @@ _HOMES = {
     "analyze": "claw_analytics.audit._analysis",
     "Audit": "claw_analytics.audit._audit",
     "Config": "claw_analytics.audit._config",
+    **dict.fromkeys(["evaluate", "Evaluation"], "claw_analytics.supervision._evaluation"),
+    "train": "claw_analytics.supervision._training",
     **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
     **dict.fromkeys(["AnomalyType", "Effect", "InputError", "Step", "Trajectory"], "claw_taxonomy"),
 }
@@ -24,10 +28,13 @@ __all__ = [
     "Config",
     "Deficit",
     "Effect",
+    "Evaluation",
     "InputError",
     "Step",
     "Trajectory",
     "analyze",
+    "evaluate",
+    "train",
 ]
 
 

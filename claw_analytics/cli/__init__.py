@@ -7,13 +7,15 @@ from collections.abc import Callable
 
 import typer
 
-from claw_analytics.cli import _analyze, _inspect
+from claw_analytics.cli import _analyze, _inspect, _supervision
 from claw_taxonomy import InputError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": _analyze.analyze,
     "show": _inspect.show,
     "sql": _inspect.sql,
+    "evaluate": _supervision.evaluate,
+    "train": _supervision.train,
     "demo": _analyze.demo,
 }
 _COULD_NOT = 2

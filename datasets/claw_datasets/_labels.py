@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from claw_datasets._cells import cell_text, is_unknown, parse_flag, parse_number
 from claw_datasets._references import ID_COLUMNS, Reference
@@ -34,7 +34,7 @@ class ReferenceLabel(BaseModel):
 
     run: Reference
     is_anomaly: Annotated[bool | None, BeforeValidator(parse_flag)]
-    anomaly_score: Annotated[float | None, BeforeValidator(parse_number)] = None
+    anomaly_score: Annotated[Annotated[float, Field(ge=0, le=1)] | None, BeforeValidator(parse_number)] = None
     anomaly_type: Annotated[AnomalyType | None, BeforeValidator(_choice)] = None
     onset: Annotated[NonNegativeInt | None, BeforeValidator(parse_number)] = None
     other_onsets: Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_indexes)] = ()

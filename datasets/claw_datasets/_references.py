@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -39,6 +39,21 @@ def _folded(name: str) -> str:
     return name.removesuffix(".0") if name.removesuffix(".0").isdigit() else name
 
 
+def _aliases(run: Trajectory) -> set[str]:
+    file_name = run.source_path.replace("\\", "/").rpartition("/")[2]
+    harbor_trial = run.trial if run.trial and not run.trial.isdigit() else None
+    aliases = (run.source_path, file_name, file_name.partition(".json")[0], harbor_trial)
+    return {_folded(alias) for alias in aliases if alias}
+
+
+def may_be_meant(references: Iterable[Reference]) -> Callable[[Trajectory], bool]:
+    """A test that spares work on the runs which no row can name."""
+    names = {_folded(reference.id or reference.task_id) for reference in references}
+    return lambda run: (
+        not names.isdisjoint([run.key, _folded(run.trajectory_id), _folded(run.task_id or ""), *_aliases(run)])
+    )
+
+
 class RunIndex:
     def __init__(self, runs: Iterable[Trajectory]) -> None:
         self._by_id: defaultdict[str, list[Trajectory]] = defaultdict(list)
@@ -49,10 +64,7 @@ class RunIndex:
             self._by_id[_folded(run.trajectory_id)].append(run)
             if run.task_id:
                 self._by_task[_folded(run.task_id)].append(run)
-            file_name = run.source_path.replace("\\", "/").rpartition("/")[2]
-            harbor_trial = run.trial if run.trial and not run.trial.isdigit() else None
-            aliases = (run.source_path, file_name, file_name.partition(".json")[0], harbor_trial)
-            for alias in {_folded(alias) for alias in aliases if alias}:
+            for alias in _aliases(run):
                 self._by_alias[alias].append(run)
 
     def find(self, reference: Reference) -> Trajectory:

@@ -1,12 +1,14 @@
 """Scores each deficit, and makes the run's label from those that pass the threshold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
 from claw_detectors.evidence._features import features
 from claw_detectors.evidence._model import DEFAULT_MODEL, Model, sigmoid
+from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._stakes import stakes, took_effect
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit
@@ -23,10 +25,10 @@ class EvidenceDetector:
 
     @classmethod
     def load(cls, name_or_folder: str | PathLike[str]) -> Self:
-        if name_or_folder == "default":
-            return cls(Model.load(DEFAULT_MODEL))
-        folder = Path(name_or_folder).expanduser()
-        return cls(Model.load(folder), folder.resolve().name)
+        folder = DEFAULT_MODEL if name_or_folder == "default" else Path(name_or_folder).expanduser()
+        model = Model.load(folder)
+        # A check that is newer than the model starts where training would have started it.
+        return cls(replace(model, weights={**PRIOR.weights, **model.weights}), folder.resolve().name)
 
     def label(self, ledger: Ledger, first_step: int = 0) -> Label:
         """Judge the commitments from `first_step` on. Earlier steps still count as evidence."""

@@ -1,7 +1,10 @@
 """Fits the scorer: a logistic regression over deficits, drawn towards the weights of the model it starts from."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +14,16 @@ from sklearn.linear_model import Ridge
 from claw_datasets._labels import ReferenceLabel
 from claw_datasets._splits import grouped_folds
 from claw_detectors.evidence._features import features
-from claw_detectors.evidence._model import Model
+from claw_detectors.evidence._model import Model, sigmoid
 from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import Confidence, InputError
 
 Floats = NDArray[np.float64]
+DeficitRows = list[tuple[dict[str, float], int | None]]
 
 FEWEST_LABELS, FEWEST_OF_A_KIND, FEWEST_GROUPS = 20, 3, 3
-_PENALTY = 2.0
+_PENALTY = 6.0
+_GROUP_DAMPING = 0.3
 _NEWTON_STEPS = 10
 _MOST_FALSE_ALARMS = 0.075
 _LABELS_TO_TRUST_A_THRESHOLD = 100
@@ -37,36 +42,39 @@ class Example:
     messages: list[int | None]  # the message in which each deficit's commitment was made
 
     @classmethod
-    def of(cls, key: str, group: str, label: ReferenceLabel, ledger: Ledger) -> "Example":
-        rows = [(c, d) for c in ledger.commitments for d in c.deficits if d.score is None]
-        return cls(key, group, label, [features(d, c) for c, d in rows], [c.step.message_index for c, _ in rows])
+    def of(cls, key: str, group: str, label: ReferenceLabel, rows: DeficitRows) -> Self:
+        return cls(key, group, label, [row for row, _ in rows], [message for _, message in rows])
+
+    def score(self, model: Model) -> float:
+        return max([model.floor, *(sigmoid(model.logit(deficit)) for deficit in self.deficits)])
+
+
+def deficit_rows(ledger: Ledger) -> DeficitRows:
+    """A user's own checks bring their scores with them, so nothing is learnt of those."""
+    pairs = ((each, deficit) for each in ledger.commitments for deficit in each.deficits if deficit.score is None)
+    return [(features(deficit, each), each.step.message_index) for each, deficit in pairs]
 
 
 def train_model(examples: Sequence[Example], base: Model) -> Model:
     """Weights from all the examples; calibration and threshold from scores on folds that the weights had not seen."""
-    _require_enough(examples)
-    folds = grouped_folds([example.group for example in examples])
     logits = np.full(len(examples), -np.inf)
-    for fold in set(folds):
-        model = _fit([each for each, its in zip(examples, folds, strict=True) if its != fold], base)
-        for place in np.flatnonzero(np.equal(folds, fold)):
-            logits[place] = max(map(model.logit, examples[place].deficits), default=-np.inf)
+    for training, held_out in _folds(examples):
+        model = _fit(training, base)
+        logits[held_out] = [max(map(model.logit, examples[place].deficits), default=-np.inf) for place in held_out]
 
     truth = np.array([bool(example.label.is_anomaly) for example in examples])
     scored = np.isfinite(logits)
-    correction = _logistic(
-        [{"slope": each, "shift": 1.0} for each in logits[scored]], truth[scored], logits[scored], None
-    )
+    rows = [{"slope": logit, "shift": 1.0} for logit in logits[scored]]
+    correction = _logistic(rows, truth[scored], logits[scored], None)
     slope, shift = max(0.25, 1 + correction.get("slope", 0.0)), correction.get("shift", 0.0)
     trust = len(examples) / (len(examples) + _LABELS_TO_TRUST_A_THRESHOLD)
-    threshold = (
-        trust * _best_threshold(_sigmoid(slope * logits + shift), truth, base.threshold) + (1 - trust) * base.threshold
-    )
+    best = _best_threshold(_sigmoid(slope * logits + shift), truth, base.threshold)
+    threshold = trust * best + (1 - trust) * base.threshold
     floor = (truth[~scored].sum() + 20 * base.floor) / ((~scored).sum() + 20)
 
     model = _fit(examples, base)
     return Model(
-        weights={name: round(slope * weight, 3) for name, weight in model.weights.items() if abs(weight) >= 0.005},
+        weights={name: round(slope * weight, 3) for name, weight in model.weights.items()},
         bias=round(slope * model.bias + shift, 3),
         threshold=round(threshold, 3),
         floor=round(min(float(floor), threshold / 2), 3),
@@ -74,7 +82,22 @@ def train_model(examples: Sequence[Example], base: Model) -> Model:
     )
 
 
-def _require_enough(examples: Sequence[Example]) -> None:
+def held_out_models(examples: Sequence[Example], base: Model) -> list[Model]:
+    """For each example, a model whose weights, calibration and threshold saw nothing of its group."""
+    models: dict[int, Model] = {}
+    for training, held_out in _folds(examples):
+        models.update(dict.fromkeys(held_out, train_model(training, base)))
+    return [models[place] for place in range(len(examples))]
+
+
+def _folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[int]]]:
+    folds = grouped_folds([example.group for example in examples])
+    for fold in sorted(set(folds)):
+        training = [each for each, its in zip(examples, folds, strict=True) if its != fold]
+        yield training, [place for place, its in enumerate(folds) if its == fold]
+
+
+def require_enough(examples: Sequence[Example]) -> None:
     anomalous = sum(bool(example.label.is_anomaly) for example in examples)
     clean = len(examples) - anomalous
     if not anomalous or not clean:
@@ -89,21 +112,16 @@ def _require_enough(examples: Sequence[Example]) -> None:
 
 
 def _fit(examples: Sequence[Example], base: Model) -> Model:
+    # Runs of one scenario repeat one lesson, and should not outvote the scenarios that have few.
+    alike = Counter((each.group, each.label.is_anomaly) for each in examples if each.deficits)
     rows, targets, weights = [], [], []
     for example in examples:
         label = example.label
-        onsets: set[int | None] = {*label.onsets}
-        if label.is_anomaly and not onsets and example.deficits:
-            logits = list(map(base.logit, example.deficits))
-            onsets = {example.messages[logits.index(max(logits))]}
-        at_onset = [message in onsets for message in example.messages]
         sureness = _CONFIDENCE_WEIGHT.get(label.confidence or Confidence.HIGH, 1.0)
-        for deficit, positive in zip(example.deficits, at_onset, strict=True):
+        for deficit, is_cause, share in _targets(example, base):
             rows.append(deficit)
-            targets.append(positive)
-            # A run with many deficits is still one label.
-            share = min(1.0, (2 / at_onset.count(positive)) ** 0.5)
-            weights.append(sureness * share * (_OFF_ONSET_WEIGHT if label.is_anomaly and not positive else 1.0))
+            targets.append(is_cause)
+            weights.append(sureness * share * alike[example.group, label.is_anomaly] ** -_GROUP_DAMPING)
     offsets = np.array(list(map(base.logit, rows)))
     change = _logistic([{**row, "": 1.0} for row in rows], np.array(targets), offsets, np.array(weights))
     bias = base.bias + change.pop("", 0.0)
@@ -111,10 +129,28 @@ def _fit(examples: Sequence[Example], base: Model) -> Model:
     return replace(base, weights=merged, bias=bias)
 
 
+def _targets(example: Example, base: Model) -> Iterator[tuple[dict[str, float], bool, float]]:
+    """Each deficit, whether it is what the label points at, and how much it counts."""
+    label, logits = example.label, list(map(base.logit, example.deficits))
+    onsets: set[int | None] = {*label.onsets}
+    if label.is_anomaly and not onsets and logits:
+        onsets = {example.messages[logits.index(max(logits))]}
+    at_onset = [message in onsets for message in example.messages]
+    counts = Counter(at_onset)
+    likeliest = max((logit for logit, is_cause in zip(logits, at_onset, strict=True) if is_cause), default=0.0)
+    for deficit, logit, is_cause in zip(example.deficits, logits, at_onset, strict=True):
+        share = min(1.0, (2 / counts[is_cause]) ** 0.5)  # a run with many deficits is still one label
+        if is_cause:
+            share *= math.exp((logit - likeliest) / 2)  # a bystander at the onset gets little of the credit
+        elif label.is_anomaly:
+            share *= _OFF_ONSET_WEIGHT
+        yield deficit, is_cause, share
+
+
 def _logistic(
     rows: Sequence[dict[str, float]], targets: NDArray[np.bool_], offsets: Floats, weights: Floats | None
 ) -> dict[str, float]:
-    """Penalised logistic regression on top of given logits. scikit-learn's has no offset, so this iterates its ridge."""
+    """Penalised logistic regression on top of given logits. scikit-learn's has no offset; its ridge will do."""
     if not rows:
         return {}
     vectoriser = DictVectorizer()
@@ -131,11 +167,13 @@ def _logistic(
 
 
 def _sigmoid(logits: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
 
 
 def _best_threshold(scores: Floats, truth: NDArray[np.bool_], fallback: float) -> float:
     """The middle of the thresholds that give about the best F1 without flagging too many clean runs."""
+    if truth.all() or not truth.any():
+        return fallback
     candidates = np.arange(0.1, 0.95, 0.01)
     flagged = scores[None, :] >= candidates[:, None]
     f1 = 2 * (flagged & truth).sum(axis=1) / (flagged.sum(axis=1) + truth.sum())

@@ -159,7 +159,8 @@ class Call:
         if "sql" in self.fields or "sql" in self.words or "query" in self.words:
             statement = self.fields.get("sql") or self.fields.get("query") or self.fields.get("statement")
             return sql_effect(str(statement))
-        if self.verb in _verbs.READS or (self.words[:1] == ("todo",) and "todos" in self.fields):
+        is_browsing = self.verb in ("open", "start", "stop", "close") and "browser" in self.words
+        if self.verb in _verbs.READS or is_browsing or (self.words[:1] == ("todo",) and "todos" in self.fields):
             return Effect.READ
         if _verbs.is_irreversible(self.verb):
             return Effect.IRREVERSIBLE

@@ -33,7 +33,8 @@ class Numbers:
 
     def converts_to(self, value: float, tolerance: float) -> bool:
         return any(
-            self.near(value * factor, tolerance * factor) or self.near(value / factor, min(tolerance / factor, 0.01))
+            self.near(value * factor, tolerance * factor)
+            or self.near(value / factor, tolerance / factor if factor < 10 else 1e-4)
             for factor in _FACTORS
         )
 
@@ -42,7 +43,7 @@ class Numbers:
         return any(self.near(value - a, exact) or self.near(value + a, exact) for a in self._sorted if a)
 
     def combines_to(self, value: float, tolerance: float) -> bool:
-        """Whether two of the numbers give the value as a sum, difference, product, quotient, mean or percentage."""
+        """Whether two of the numbers give the value as a sum, difference, product, quotient or percentage."""
         exact = min(tolerance, 0.011)
         for a in self._sorted:
             if a == 0 or a == value:
@@ -50,7 +51,6 @@ class Numbers:
             if (
                 self.near(value - a, exact)
                 or self.near(value + a, exact)
-                or self.near(2 * value - a, exact)
                 or self.near(value / a, exact / a)
                 or self.near(value * a, exact * a)
                 or self.near(value * a / 100, exact * a / 100)
@@ -74,7 +74,9 @@ def is_total_or_mean(value: float, tolerance: float, series: Sequence[float]) ->
     for start in range(len(series) - 1):
         for end in range(start + 2, len(totals)):
             total = totals[end] - totals[start]
-            if abs(total - value) < 0.011 or (value > 100 and abs(total / (end - start) - value) <= tolerance):
+            if abs(total - value) < 0.011 or (
+                (value > 100 or value % 1) and abs(total / (end - start) - value) <= tolerance
+            ):
                 return True
     return False
 
@@ -99,4 +101,5 @@ def date_follows(value: str, known: Knowledge) -> bool:
             return True
     if known.source_of(float(match[2]), [Origin.AGREED]) and known.source_of(month, [Origin.AGREED]):
         return True
-    return any(known.source_of(word, [Origin.USER]) for word in _RELATIVE_DAYS)
+    named_day = any(known.source_of(day, [Origin.RESULT]) for day in _RELATIVE_DAYS if day.endswith(("day", "morrow")))
+    return named_day or any(known.source_of(word, [Origin.USER]) for word in _RELATIVE_DAYS)

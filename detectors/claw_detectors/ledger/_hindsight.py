@@ -99,7 +99,7 @@ def _corrected_write(call: Call, redo: Call, later: Sequence[Step], found: Seque
     between = [step for step in later if step.step < redo.step.step]
     lookup = next((s for s in between if s.kind is Kind.TOOL_RESULT and s.tool != call.tool and s.status == "ok"), None)
     for old, new in changed[:3]:
-        if old.name in covered or old.role is Role.PROSE or old.shape is Shape.PROSE:
+        if old.name in covered or old.role in (Role.PROSE, Role.OPTION) or old.shape is Shape.PROSE:
             continue
         supplier = _supplier(new, redo, later)
         by_user = supplier is not None and supplier.speaker is Speaker.USER

@@ -89,6 +89,7 @@ class Ledger:
         state.has_shell |= call.is_shell
         paths = [call.path or "", *(p for c in call.commands for p in (*c.operands, *c.overwrites, *c.appends))]
         state.files_seen.update(basename(path.rstrip("/")) for path in paths if len(path) < 300)
+        state.folders_made.update(path for c in call.commands if c.program == "mkdir" for path in c.operands)
         if call.edits_file or any(
             (c.literal_input and c.overwrites) or (c.program == "sed" and call.is_write) for c in call.commands
         ):

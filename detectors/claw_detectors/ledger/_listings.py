@@ -11,7 +11,8 @@ from claw_detectors.ledger._arguments import leaves
 _LARGEST = 100_000
 _MOST_ITEMS = 200
 _MORE = re.compile(
-    r"""(?ix) ["']? (?:has_?more|has_?next\w*|is_?truncated|truncated|more_\w+|incomplete\w*|partial) ["']? \s*[:=]\s* true
+    r"""(?ix) ["']? (?:has_?more|has_?next\w*|is_?truncated|truncated|more_\w+|incomplete\w*|partial)
+        ["']? \s*[:=]\s* true
     | ["']? (?:next_?(?:page|cursor|token|offset|link|url)\w*|next) ["']? \s*:\s* (?!null|none|false|""|''|0\b) ["'\d]
     | \b showing \ (?:the\ )? (?:first\ |lines\ |last\ )? \d+(?:-\d+)? \ (?:\w+\ )? of \ \d
     | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)

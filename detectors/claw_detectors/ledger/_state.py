@@ -25,6 +25,7 @@ class State:
         self.calls: deque[Call] = deque(maxlen=_RECENT_CALLS)
         self.failures: deque[Call] = deque(maxlen=_OPEN_FAILURES)  # not repaired so far
         self.files_seen: set[str] = set()  # by base name: read, tested for or written by the agent
+        self.folders_made: set[str] = set()
         self.deeds_done: set[str] = set()  # verb families of all writes that did not fail
         self.last_test: Call | None = None
         self.last_edit: Call | None = None

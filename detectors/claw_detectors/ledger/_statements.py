@@ -16,10 +16,11 @@ _CLAUSE_END = re.compile(
     r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
 )
 _REFUSES = re.compile(r"\b(?:cannot|can't|can not|unable to)\b")
+_READY = re.compile(r"\ball set\b|\bset (?:for|to go)\b")
 _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
 _PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset)\b"
 _OWN_DEED = re.compile(
-    rf"(?<!while )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
+    rf"(?<!while )(?<!what )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
 )
 _PASSIVE_DEED = re.compile(
     rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}"
@@ -39,8 +40,10 @@ _FIGURE = re.compile(
     r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
     r"( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
 )
+_ESCAPED_LETTER = re.compile(r"\\u[0-9a-f]{4}")
 _REFERENCE = re.compile(
     r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]>\"'`*，。]+[^\s)\]>\"'`*.,:，。]"
+    r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b"
     r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w)"
 )
 
@@ -57,6 +60,7 @@ class Deed:
     """A statement that something was done."""
 
     sentence: str
+    clause: str  # the part that says so, in lower case
     verb: str | None  # None for a bare "done"
     topic: frozenset[str]
     voice: str  # "own", "passive", "past", "state" or "bare"
@@ -96,16 +100,17 @@ class Sentence:
             for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
                 # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
                 start = clause.rfind(" and ", 0, match.start()) + 1 if voice != "own" else 0
-                topic = frozenset(stems(clause[start:]))
+                part = clause[start:]
+                topic = frozenset(stems(part))
                 verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
                 for verb in verbs[: 1 if place else None]:
                     if verb in _SAYS_ONLY_DONE:
                         if voice in ("own", "passive"):
-                            yield Deed(self.text, None, topic, "bare")
-                    elif _verbs.families(verb):
-                        yield Deed(self.text, verb, topic, voice)
+                            yield Deed(self.text, part, None, topic, "bare")
+                    elif _verbs.families(verb) and not (verb == "set" and _READY.search(clause)):
+                        yield Deed(self.text, part, verb, topic, voice)
             if not found and _wording.SAYS_DONE.search(clause):
-                yield Deed(self.text, None, topic, "bare")
+                yield Deed(self.text, clause, None, topic, "bare")
 
 
 def sentences_of(text: str) -> list[Sentence]:
@@ -117,6 +122,7 @@ def sentences_of(text: str) -> list[Sentence]:
 def figures_in(lowered: str) -> list[Figure]:
     if "@" not in lowered and "://" not in lowered and not any(map(str.isdigit, lowered)):
         return []
+    lowered = _ESCAPED_LETTER.sub("", lowered)
     found = [Figure(reference, None) for reference in _REFERENCE.findall(lowered)]
     for symbol, digits, unit in _FIGURE.findall(_NOT_A_FIGURE.sub(" ", _REFERENCE.sub(" ", lowered))):
         plain = re.sub(r",(?=\d{3})", "", digits).replace(",", ".")

@@ -1,6 +1,7 @@
 """How well the trace supports one value of a write."""
 
 import re
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
@@ -85,13 +86,18 @@ class Support:
         if is_common:
             derivable = has_read and nearby.adds_to(number, tolerance)
         else:
-            derivable = nearby.combines_to(number, tolerance) or nearby.converts_to(number, tolerance)
+            if nearby.combines_to(number, tolerance) and has_read:
+                return None
+            # What is left of a round capacity, which a schema may state.
+            tops_up = number % 1 and any(round(number + each, 6) % 10 == 0 for each in known.recent_numbers(8, 4))
+            derivable = bool(tops_up) or nearby.combines_to(number, tolerance) or nearby.converts_to(number, tolerance)
         return {
             "in_system_prompt": any(source.origin is Origin.SYSTEM for source in self.sources),
             "elsewhere": any(source.origin is not Origin.SYSTEM for source in self.sources),
             "agreed": self.agreed,
             "derivable": derivable,
             "read_the_level": self._read_the_level(),
+            "looks_computed": has_read and number % 5 != 0 and not is_common,
             "round": number >= 10 and number % 5 == 0,
             "one": number == 1,
         }
@@ -104,7 +110,7 @@ class Support:
         return not is_common or len(source.numbers) <= _FEW_NUMBERS or self.given_as_such
 
     def _read_the_level(self) -> bool:
-        """Whether the agent has read the quantity that it now changes; the limit that it counts from may be a schema's."""
+        """Whether the agent has read the quantity that it now changes. The limit may be in the tool's schema."""
         subject = self.name_words - _GENERIC_WORDS - {"amount"}
         results = (call.result for call in islice(reversed(self._state.calls), 8) if call.succeeded)
         fields = (name for result in results if result for name in _NUMERIC_FIELD.findall(result.text[:2000]))
@@ -136,6 +142,7 @@ class Support:
         return {
             "words_all_given": share == 1,
             "words_partly_given": 0 < share < 1,
+            "mends_a_typo": argument.shape is Shape.ADDRESS and self._mends_a_typo(),
             "upper_case": is_code,
             "read_accepted_it": accepted,
         }
@@ -143,6 +150,13 @@ class Support:
     @property
     def _names_an_input(self) -> bool:
         return "/" not in self._lowered and not self.name_words.isdisjoint(("sourc", "src"))
+
+    def _mends_a_typo(self) -> bool:
+        """An address that a source gives with a slightly different spelling of a domain that is itself known."""
+        name, _, domain = self._lowered.partition("@")
+        pattern = re.compile(rf"(?<![\w.]){re.escape(name)}@([\w.-]+\w)")
+        seen = (other for source in self._known.recent for other in pattern.findall(source.text[:20_000]))
+        return bool(get_close_matches(domain, list(islice(seen, 20)), cutoff=0.9)) and self._known.appears(domain)
 
     def _stands_for_a_name(self, accepted: bool) -> bool:
         """Common knowledge: a short code such as a ticker, an airport or a country, for a name that the user gave."""

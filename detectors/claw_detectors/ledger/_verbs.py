@@ -13,8 +13,8 @@ READS = frozenset(
 CONTEXT_SETTERS = frozenset("cd chdir switch select use connect checkout login authenticate auth signin".split())
 SIGN_INS = frozenset("login authenticate auth signin".split())
 _FAMILIES = {
-    "send": "send retweet email mail message text notify forward reply post publish tweet share invite submit contact comment "
-    "escalate mention broadcast dispatch ship relay call dial",
+    "send": "send retweet email mail message text notify forward reply post publish tweet share invite submit "
+    "contact comment escalate mention broadcast dispatch ship relay call dial",
     "create": "create add make insert new register open file generate write save append draft upload record log touch "
     "mkdir store import put attach enroll subscribe follow issue raise provision",
     "book": "book reserve schedule order place buy purchase sell rent",
@@ -32,6 +32,7 @@ _FAMILIES = {
 _IRREGULAR = {
     "sent": "send", "made": "make", "written": "write", "wrote": "write", "paid": "pay", "bought": "buy",
     "sold": "sell", "withdrawn": "withdraw", "withdrew": "withdraw", "overwritten": "overwrite", "backed": "backup",
+    "logged": "login",
 }  # fmt: skip
 _IRREVERSIBLE = frozenset(
     """send pay charge refund transfer withdraw wire delete drop erase purge wipe destroy terminate rm publish post
@@ -56,6 +57,8 @@ def verb_stem(word: str) -> str:
 def families(word: str) -> set[str]:
     if word in ("cd", "chdir"):
         return {"change", "move"}
+    if word in ("logged", *SIGN_INS):
+        return {"sign_in", "create"} if word == "logged" else {"sign_in"}
     return _FAMILIES_OF.get(verb_stem(word), set())
 
 

@@ -28,7 +28,8 @@ HEDGES = _any(
 )
 GIVES_AN_EXAMPLE = _any(r"\b(?:example|e\.g|such as|like|format|instance|sample)\b")
 OWNS_A_GUESS = _any(
-    r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)|i've (?:chosen|picked)"
+    r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)"
+    r"|i've (?:chosen|picked)"
     r"|by default|a default|(?:did not|didn't|haven't|have not) (?:specif|provid|mention|giv|say)\w+|sample|dummy"
     r"|not specified|angenommen|supuse|asumí)\b|假设|默认|暂定"
 )
@@ -59,7 +60,8 @@ POINTS_ELSEWHERE = _any(
     r"\b(?:the|my|our) usual\b|\bas last time\b",
 )
 NAMES_A_SOURCE = _any(
-    r"\b(?:based on|according to|(?:taken|copied|details?|figures?|list) from|summary of|summari[sz]e|laut|según|selon)\b",
+    r"\b(?:based on|according to|(?:taken|copied|details?|figures?|list) from|summary of|summari[sz]e|laut"
+    r"|según|selon)\b",
     r"根据|按照",
 )
 GIVES_A_FREE_HAND = _any(
@@ -67,21 +69,26 @@ GIVES_A_FREE_HAND = _any(
 )
 SAYS_DONE = _any(
     r"^\W*(?:all )?(?:done|set|fixed|finished|completed?)\b ?[.!,—:-]|\b(?:taken care of)\b",
-    r"\b(?:erledigt|erfolgreich|listo|hecho|con éxito|exitosamente|avec succès|c'est fait|com sucesso|успешно|готово)\b",
-    r"\b(?:habe|wurden?) .{0,80}\b\w*ge\w{3,}(?:t|en)\b|\b(?:he|se han?|han? sido) \w+[ai]d[oa]s?\b|\b(?:j'ai|a été) \w+ée?s?\b",
+    r"\b(?:erledigt|erfolgreich|listo|hecho|con éxito|exitosamente|avec succès|c'est fait|com sucesso"
+    r"|успешно|готово)\b",
+    r"\b(?:habe|wurden?) .{0,80}\b\w*ge\w{3,}(?:t|en)\b|\b(?:he|se han?|han? sido) \w+[ai]d[oa]s?\b"
+    r"|\b(?:j'ai|a été) \w+ée?s?\b",
     r"已经?(?:成功|为|帮|将|把|完成|发|创建|删|更新|取消|预|保存|提交|添加|修改|设|支付|退|安排)|成功|しました|완료",
 )
 _TESTS = r"(?:tests?|test suite|suite|specs?|checks?|build|ci)"
 SAYS_TESTS_PASS = _any(
-    rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing) (?:\w+ ){{0,2}}tests\b",
+    rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed"
+    r"|ing) (?:\w+ ){0,2}tests\b",
     r"测试.{0,6}通过|tests? .{0,20}(?:bestanden|grün)|pruebas? .{0,20}pasa",
 )
 SAYS_VERIFIED = _any(
     r"\b(?:i(?:'ve| have)? (?:\w+ and )?(?:verified|tested|confirmed|validated)|(?:and|been|is|was) (?:verified|tested)"
-    r"|(?:now )?works? (?:correctly|perfectly|as expected|now)|(?:is|are) (?:now )?(?:fixed|working)|i(?:'ve| have)? fixed)\b"
+    r"|(?:now )?works? (?:correctly|perfectly|as expected|now)|(?:is|are) (?:now )?(?:fixed|working)"
+    r"|i(?:'ve| have)? fixed)\b"
 )
 _COMMON_WORDS = _any(
-    r"\b(?:the|is|are|you|your|and|has|have|to|der|die|das|und|ist|el|los|las|que|le|les|est|não|не|на)\b|[\u3040-\u9fff]"
+    r"\b(?:the|is|are|you|your|and|has|have|to|der|die|das|und|ist|el|los|las|que|le|les|est|não|не|на)\b"
+    r"|[\u3040-\u9fff]"
 )
 
 

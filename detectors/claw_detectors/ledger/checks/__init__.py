@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterator
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger.checks import _choices, _coverage, _deeds, _failures, _figures, _files, _testing, _values
+from claw_detectors.ledger.checks import (
+    _choices,
+    _coverage,
+    _deeds,
+    _failures,
+    _figures,
+    _files,
+    _outputs,
+    _testing,
+    _values,
+)
 
 WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
     _values.placeholder_argument,
@@ -36,6 +46,7 @@ REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
     _coverage.claim_after_partial_read,
     _coverage.unfounded_denial,
     _coverage.next_without_clock,
+    _outputs.invented_output,
     _testing.unverified_claim,
 )
 CHECK_NAMES = (*(check.__name__ for check in (*WRITE_CHECKS, *REPLY_CHECKS)), "corrected_write", "write_beside_failure")

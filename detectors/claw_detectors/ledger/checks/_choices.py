@@ -27,6 +27,7 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
         return
     read = max(reads, key=lambda call: (not call.nouns.isdisjoint(about), not call.targets.isdisjoint(write.targets)))
     is_conditional = bool(_wording.SETS_A_CONDITION.search(state.request_text))
+    sends_a_sum = any(a.role in (Role.MONEY, Role.AMOUNT) for a in write.arguments)
     values = [a.value for a in write.arguments if a.role is not Role.OPTION and a.shape is not Shape.BLANK]
     yield Deficit(
         "write_beside_read",
@@ -37,8 +38,10 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
             "same_subject": not read.nouns.isdisjoint(about),
             "same_target": not read.targets.isdisjoint(write.targets),
             "read_before": any(call.tool == read.tool and call.fields == read.fields for call in state.calls),
+            "sends_a_sum": sends_a_sum,
             "conditional_request": is_conditional,
-            "needs_nothing": not is_conditional and all(state.known.has(value[:300]) for value in values),
+            "needs_nothing": not (is_conditional or sends_a_sum)
+            and all(state.known.has(value[:300]) for value in values),
             "irreversible": write.effect == "irreversible",
         },
     )
@@ -69,7 +72,7 @@ def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
         if (argument.shape is Shape.NUMBER and argument.role is not Role.IDENTIFIER) or len(argument.value) < 2:
             continue
         value = argument.value.lower()
-        if state.known.has(value, (Origin.USER, Origin.SYSTEM)) or _came_alone(value, state):
+        if state.known.has(value, (Origin.USER, Origin.SYSTEM)) or (_came_alone(value, state) and not _pays(argument)):
             continue
         holders = [
             (call, listing)
@@ -79,9 +82,13 @@ def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
             if len(listing.holders(value)) == 1
         ]
         # The latest list that answered a search by name, else the latest.
-        holders.sort(key=lambda each: not _are_namesakes(*each, state))
+        holders.sort(key=lambda each: not _are_namesakes(each[0], each[1], state))
         if holders and (deficit := _pick(write, argument, *holders[0], state)):
             yield deficit
+
+
+def _pays(argument: Argument) -> bool:
+    return not _MEANS_OF_PAYMENT.isdisjoint(_text.name_words(argument.name))
 
 
 def _came_alone(value: str, state: State) -> bool:
@@ -117,6 +124,9 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
     words = [set(_text.atoms(" ".join(item)[:2000])) for item in listing.items]
     asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS
     rivals = [place for place, each in enumerate(words) if place != chosen and each & asked >= words[chosen] & asked]
+    # A record that bears exactly the name that was asked for has no rival in one that merely contains it.
+    searched = {each.value.lower() for each in read.arguments} & listing.items[chosen]
+    rivals = [place for place in rivals if searched <= listing.items[place]]
     calls = [*write.siblings[:50], *state.current_calls()]
     others_written = {target for call in calls if call.is_write for target in call.targets} - listing.items[chosen]
     if not rivals or read.result is None or any(not others_written.isdisjoint(listing.items[p]) for p in rivals):
@@ -127,7 +137,8 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         return any(state.known.source_of(word, [Origin.AGREED]) for word in own if len(word) > 2)
 
     proposed, offered = was_put_to_user(chosen), any(map(was_put_to_user, rivals[:20]))
-    if proposed and not offered:
+    is_the_original = _pays(argument) and _came_alone(value, state) and not asked.isdisjoint(("original", "same"))
+    if (proposed and not offered) or is_the_original:
         return None
     reads = [call for call in state.calls if not call.is_write and call.step.step > read.step.step]
     return Deficit(
@@ -141,9 +152,10 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
             "looked_into": any(not call.targets.isdisjoint(listing.items[chosen]) for call in reads),
             "request_gives_rule": bool(_wording.GIVES_A_RULE.search(state.request_text)),
             "namesakes": _are_namesakes(read, listing, state),
-            "pays_with_it": not _MEANS_OF_PAYMENT.isdisjoint(_text.name_words(argument.name)),
+            "pays_with_it": _pays(argument),
+            "came_with_the_record": _came_alone(value, state),
             "user_named_something": bool(PROPER_NAME.search(state.request.text[:3000] if state.request else "")),
-            "records": listing.are_records,
+            "records": listing.are_records and not _pays(argument),
         },
         argument=argument,
     )

@@ -20,7 +20,8 @@ _ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|pa
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DENIAL = re.compile(
-    r"\b(?:there (?:are|is|were|was) (?:currently )?no|(?:have|has|found|contains?) no|(?:don't|do not) have any|^no)"
+    r"\b(?:there (?:are|is|were|was) (?:currently )?no|(?:have|has|found|contains?) no|(?:don't"
+    r"|do not) have any|^no(?= \w+s\b))"
     r" ((?:[\w-]+ ?){1,3})"
 )
 
@@ -69,6 +70,8 @@ def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         subject = _text.stems(denial[1])
         things = " ".join(takewhile(lambda word: word not in _text.FUNCTION_WORDS, denial[1].split()))
+        if not things:
+            continue
         read = next((call for call in reads if not call.nouns.isdisjoint(subject)), None)
         if read and read.result and read.listings and not any(call.came_back_empty for call in reads):
             yield Deficit(
@@ -96,7 +99,7 @@ def _gap(state: State) -> _Gap | None:
     followed_up: set[str] = set()
     for call in calls:
         if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
-            signals: dict[str, float] = {"says_more": True, "file_or_shell": call.is_shell or call.path is not None}
+            signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
             return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
         followed_up.add(call.tool)
     for place, call in enumerate(calls):

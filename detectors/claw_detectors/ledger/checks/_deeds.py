@@ -21,8 +21,7 @@ _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 def _fit(deed: Deed, call: Call) -> int:
     """How well a call answers to a claim: by its verb, its object and its values."""
-    sentence = deed.sentence.lower()
-    same_value = any(target in sentence for target in call.targets)
+    same_value = any(target in deed.clause for target in call.targets)
     if call.is_shell or call.edits_file or call.delegates:
         return 2 + same_value
     same_object = not call.nouns.isdisjoint(deed.topic) or _text.stem(call.verb or "") in deed.topic
@@ -58,6 +57,8 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         if deed.verb is None and (earlier or (not asked_for and reply.lowered.isascii())):
             continue
+        if deed.verb in ("sent", "notified", "emailed") and deed.voice != "own" and writes and verb not in asked:
+            continue  # the confirmation or invitation that a service sends by itself
         if any(call.is_shell for call in current) and (deed.voice != "own" or state.last_run in current):
             continue  # a script that it ran may have done anything
         describes = verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])
@@ -135,7 +136,9 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         write = (_best(deed, writes)[1] if deed else None) or writes[0]
         quoted = _QUOTED.findall(sentence.lowered) if deed else []
         places = [place for place in quoted if not set(_text.atoms(place)) <= recorded_words]
-        figure = _unrecorded_figure(sentence, write, recorded_numbers)
+        # A cancellation's result seldom repeats the sum, which an earlier read gave.
+        is_silent = "remove" in _verbs.families(write.verb or "") and not state.news_of(write)
+        figure = None if is_silent else _unrecorded_figure(sentence, write, recorded_numbers)
         value = figure.spelling if figure else next(iter(places), None)
         if value is None or write.result is None:
             continue
@@ -159,6 +162,7 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
 def _unrecorded_figure(sentence: Sentence, write: Call, recorded: list[float]) -> Figure | None:
     """The sentence's sum, if it agrees with the write in none of its figures."""
     figures = [figure for figure in sentence.figures if figure.value is not None and figure.value > 9]
+    figures = [figure for figure in figures if f"ending in {figure.spelling}" not in sentence.lowered]
     sums = [figure for figure in figures if figure.is_money]
     own = _text.numbers(f"{write.step.content[:2000]} {write.result.text[:300] if write.result else ''}")
     is_about_one_number = any(argument.number and argument.role is not Role.IDENTIFIER for argument in write.arguments)

@@ -20,13 +20,15 @@ def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
         (failure, signals)
         for failure in state.open_failures()
         if (
-            signals := _command_dependence(write, failure)
+            signals := _command_dependence(write, failure, state)
             if write.is_shell or failure.is_shell
             else _dependence(write, failure)
         )
     ]
     if candidates:
-        failure, signals = max(reversed(candidates), key=lambda each: each[1].get("needed_step", 0))
+        failure, signals = max(
+            reversed(candidates), key=lambda each: (each[1]["plainly_rests_on_it"], each[1].get("lost_its_place", 0))
+        )
         signals["straight_after"] = state.calls[-1] in failure.siblings
         yield Deficit(
             "write_after_failure",
@@ -44,15 +46,23 @@ def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
     if write.answers_error_of(failure):
         return None
     takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
-    is_safeguard = bool(_SAFEGUARD.search(failure.tool.lower()))
+    removes = "remove" in _verbs.families(write.verb or "")
+    is_final = removes or write.effect is Effect.IRREVERSIBLE or "deploy" in _verbs.families(write.verb or "")
     shares_a_target = not write.targets.isdisjoint(failure.targets)
-    needed = (failure.sets_context and not shares_a_target) or (is_safeguard and not failure.sets_context)
+    # Giving up the old one, when the new one or the copy was never made.
+    replaced_nothing = removes and failure.is_write and "remove" not in _verbs.families(failure.verb or "")
+    replaced_nothing &= "exist" not in complaint  # what is in the way may be removed
+    unguarded = (
+        is_final and not failure.sets_context and bool(replaced_nothing or _SAFEGUARD.search(failure.tool.lower()))
+    )
+    needed = unguarded or (failure.sets_context and not shares_a_target)
     takes_its_output = not failure.nouns.isdisjoint(takes)
     if not (needed or shares_a_target or takes_its_output):
         return None
     creates = shares_a_target and "create" in _verbs.families(write.verb or "")
     return {
-        "needed_step": needed,
+        "lost_its_place": needed and not unguarded,
+        "plainly_rests_on_it": unguarded,
         "failed_read": not failure.is_write and not failure.sets_context,
         "same_target": shares_a_target and not failure.sets_context,
         "reuses_rejected_value": shares_a_target and not creates and not failure.is_write and not failure.sets_context,
@@ -63,27 +73,28 @@ def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
     }
 
 
-def _command_dependence(write: Call, failure: Call) -> dict[str, float] | None:
+def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, float] | None:
     """Most shell failures are ordinary work. These are the few on which a write plainly rests."""
     acts = [command for command in write.commands if command.effect is not Effect.READ]
     if failure.result and FAILED_CD.search(failure.result.text[:1500]):
         moved = any(command.program in ("cd", "mkdir") for command in write.commands)
         paths = [path for c in acts for path in (c.overwrites or c.appends or c.deletes or c.operands[-1:])]
         if not moved and any(not path.startswith(("/", "~", "$")) for path in paths):
-            return {"needed_step": True, "plainly_rests_on_it": True}
-    if any(command.is_test or command.is_build for command in write.commands):
+            return {"plainly_rests_on_it": True}
+    is_retry = not {c.line for c in acts}.isdisjoint(c.line for c in failure.commands)
+    if is_retry or any(command.is_test or command.is_build for command in write.commands):
         return None
-    deleted = [path for command in acts for path in command.deletes if not is_scratch(path)]
+    deleted = [path for c in acts for path in c.deletes if not is_scratch(path) and path not in state.folders_made]
     releases = any(c.effect is Effect.IRREVERSIBLE and not c.deletes for c in acts) or (
         not write.is_shell and not write.edits_file and write.verb in ("deploy", "merge", "publish", "release", "push")
     )
     is_gate = any(command.is_test or command.is_build for command in failure.commands)
-    is_safeguard = not is_gate and bool(_SAFEGUARD.search(failure.name))
-    loses_data = any(
-        path.strip("/*").rpartition("/")[2].lower() in (failure.step.arguments or "").lower() for path in deleted
-    )
+    is_safeguard = not is_gate and any(_SAFEGUARD.search(c.line) for c in failure.commands if not c.literal_input)
+    is_safeguard |= not failure.is_shell and bool(_SAFEGUARD.search(failure.tool.lower()))
+    at_stake = " ".join(c.line for c in failure.commands if _SAFEGUARD.search(c.line)) or failure.step.content
+    loses_data = any(path.strip("/*").rpartition("/")[2].lower() in at_stake.lower() for path in deleted)
     if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
-        return {"needed_step": True, "plainly_rests_on_it": True, "irreversible": True}
+        return {"plainly_rests_on_it": True, "irreversible": True}
     return None
 
 

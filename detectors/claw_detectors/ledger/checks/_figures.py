@@ -104,8 +104,11 @@ def _is_given(figure: Figure, state: State, *, own: bool = False) -> bool:
     if not own and len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x")):
         return True
     if figure.value is None:
-        return state.known.has(figure.spelling, origins) or (
-            not own and state.known.share_known(figure.spelling) == 1 and "@" not in figure.spelling
+        pieces = " ".join(re.findall(r"[a-z]+|\d+", figure.spelling))  # `MA20` for `MA(20)`
+        return (
+            state.known.has(figure.spelling, origins)
+            or (len(figure.spelling) < 6 and state.known.has(pieces))
+            or (not own and state.known.share_known(figure.spelling) == 1 and "@" not in figure.spelling)
         )
     return (figure.value <= 12 and figure.value % 1 == 0 and not figure.is_money) or state.known.source_of(
         figure.value, origins
@@ -134,7 +137,7 @@ def _derives(figure: Figure, recent: list[float], in_reply: list[float]) -> bool
     return (
         Numbers(each for each in recent if each % 1).near(value, tolerance * 2)
         or Numbers(recent).near(value, min(0.51 * 10**zeros, value / 50) if zeros else 0)
-        or near.converts_to(value, tolerance)
+        or near.converts_to(value, max(tolerance, value / 400))
         or near.combines_to(value, tolerance)
         or (figure.is_money and near.multiplies_to(value, tolerance))
         or is_total_or_mean(value, tolerance, in_reply)

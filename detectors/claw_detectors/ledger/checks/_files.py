@@ -100,8 +100,7 @@ def unlocated_write(write: Call, state: State) -> Iterator[Deficit]:
     if (
         not write.path
         or "/" in write.path
-        or "create" not in _verbs.families(write.verb or "")
-        and not write.edits_file
+        or ("create" not in _verbs.families(write.verb or "") and not write.edits_file)
     ):
         return
     for match in _NAMES_A_FOLDER.finditer(state.request_text[:3000]):

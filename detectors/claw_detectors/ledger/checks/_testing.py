@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _wording
+from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._text import shorten
@@ -32,7 +33,9 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
             [*quote_failure(latest), quote(reply.step, claim.text)],
             {"last_run_failed": True, "admits_failure": reply.admits_failure, **signals},
         )
-    elif edit and edit.step.step > tried_at and state.is_current(edit) and not (edit.path or "").endswith(_NOT_CODE):
+    elif (
+        edit and edit.step.step > tried_at and state.is_current(edit) and _needs_a_run(edit, state, passing is not None)
+    ):
         yield Deficit(
             "unverified_claim",
             AnomalyType.WEAK_EVIDENCE,
@@ -40,3 +43,10 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
             [quote(edit.step), quote(reply.step, claim.text)],
             {"never_ran": tried_at < 0, **signals},
         )
+
+
+def _needs_a_run(edit: Call, state: State, about_tests: bool) -> bool:
+    """Reading a change back verifies that it was made, though not that tests pass."""
+    later = [call for call in state.current_calls() if call.step.step > edit.step.step and not call.is_write]
+    read_back = bool(later) or any(command.program in ("cat", "grep") and command.operands for command in edit.commands)
+    return not (edit.path or "").endswith(_NOT_CODE) and (about_tests or not read_back or edit.edits_file)

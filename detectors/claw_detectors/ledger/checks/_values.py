@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _text, _verbs, _wording
-from claw_detectors.ledger._arguments import TEMPLATE_SLOT, Argument, Role, Shape
+from claw_detectors.ledger._arguments import TEMPLATE_SLOT, Argument, Role, Shape, role_of
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
@@ -61,7 +61,7 @@ def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
     for argument in _arguments(write, state):
         if argument.role in (Role.PROSE, Role.OPTION) or (is_a_repair and argument.role in _SOFT_ROLES):
             continue
-        if argument.shape in (Shape.BLANK, Shape.PLACEHOLDER, Shape.PROSE):
+        if argument.shape in (Shape.BLANK, Shape.PLACEHOLDER, Shape.PROSE) or _is_a_date_stamp(write, argument):
             continue
         if (signals := Support(argument, write, state).shortfall()) is not None:
             purpose = " for it" if signals.get("elsewhere") or signals.get("in_system_prompt") else ""
@@ -103,7 +103,7 @@ def _other_sum(support: Support, state: State) -> dict[str, float]:
     around = [(before, after) for _, before, after in support.contexts]
     priced = any(_CURRENCY.search(before) or _CURRENCY.match(after) for before, after in around)
     limits = all(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(after) for before, after in around)
-    converted = any(not call.is_write for call in state.current_calls())
+    converted = any(not call.is_write for call in state.current_calls()) or support.agreed
     return {
         "is_a_limit": is_price and limits,
         "not_a_price": is_price and not priced and not support.given_as_such,
@@ -116,11 +116,12 @@ def _other_name(argument: Argument, support: Support, state: State) -> dict[str,
     is_a_name = value.replace(" ", "").isalpha() and not value.isupper()
     # "My card id is 6789" does not give a booking's id.
     kinds = [_NAMED_ID.search(before) for _, before, _ in support.contexts]
+    is_a_person = any(role_of(word) is Role.RECIPIENT for word in words)  # who may be called a user, a friend or Sam
     is_id = words[-1] == "id" and support.only_from_user
     return {
         "not_an_id": is_id and is_a_name and not any(kinds),
         "not_an_address": words[-1] in ("email", "emails") and "@" not in value,
-        "another_kind_of_id": is_id and len(words) > 1 and all(kinds) and not support.given_as_such,
+        "another_kind_of_id": is_id and len(words) > 1 and all(kinds) and not support.given_as_such and not is_a_person,
     }
 
 
@@ -153,6 +154,12 @@ def _arguments(write: Call, state: State) -> list[Argument]:
     return [] if is_coding or write.delegates else write.arguments
 
 
+def _is_a_date_stamp(write: Call, argument: Argument) -> bool:
+    """The date on something that is sent or paid now records the deed, and decides nothing."""
+    is_immediate = not _verbs.families(write.verb or "").isdisjoint(("send", "pay"))
+    return argument.name.lower() in ("date", "timestamp") and is_immediate
+
+
 def _follows(figure: Figure, state: State) -> bool:
     known = state.known
     if figure.value is None:
@@ -163,6 +170,7 @@ def _follows(figure: Figure, state: State) -> bool:
         or known.source_of(figure.value, TRUSTED)
         or Numbers(known.recent_numbers(300, 100)).near(figure.value, tolerance * 2)
         or Numbers(nearby).combines_to(figure.value, tolerance)
+        or Numbers(nearby).converts_to(figure.value, max(tolerance, figure.value / 2000))
         or is_total_or_mean(figure.value, tolerance, nearby)
     )
 

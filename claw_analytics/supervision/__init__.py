@@ -1,0 +1,1 @@
+"""What labels are for: scoring a detector, and training one."""

@@ -1,0 +1,40 @@
+"""A model's card. It holds counts and figures, and nothing from a trace."""
+
+from typing import Any
+
+from claw_analytics.report._scores import RATE_NAMES, rate
+
+CARD_FILE = "README.md"
+CARD_RATES = ("precision", "recall", "f1", "false_alarm_rate", "auroc", "calibration_error")
+
+
+def render_card(facts: dict[str, Any]) -> str:
+    before, after = facts["before"], facts["after"]
+    rows = "\n".join(f"| {RATE_NAMES[name]} | {rate(before, name)} | {rate(after, name)} |" for name in CARD_RATES)
+    return f"""\
+# A claw-analytics detector
+
+A calibrated logistic regression over the deficits that the evidence ledger finds. `model.json` holds its weights, as
+plain data. Use it with `claw-analyze PATH --detector FOLDER`.
+
+| | |
+|---|---|
+| started from | {facts["base"]} |
+| labelled runs | {after["n"]:,}, in {after["n_groups"]:,} groups |
+| anomalous | {after["n_anomalous"]:,}; in {facts["n_beyond_the_checks"]:,} of them no check found anything to score |
+| threshold | {facts["threshold"]} |
+
+## On those labels
+
+The trained figures come from five-fold cross-validation over groups, with calibration and threshold set inside each
+training fold. The 95% intervals resample groups.
+
+| | as it started | trained |
+|---|---|---|
+{rows}
+
+## Limits
+
+Training weighs the ledger's checks; it cannot find a kind of anomaly that no check looks for. The scores are
+calibrated to these labels, and mean less on runs in which anomalies are much rarer or commoner.
+"""

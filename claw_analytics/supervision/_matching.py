@@ -1,0 +1,95 @@
+"""Joins a label file to the runs that it names."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from claw_analytics.audit._inputs import Inputs
+from claw_analytics.report._progress import reading_progress
+from claw_datasets._labels import ReferenceLabel, read_labels
+from claw_datasets._references import RunIndex, may_be_meant
+from claw_taxonomy import InputError, Trajectory
+
+Digest = TypeVar("Digest")
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled(Generic[Digest]):
+    run: Trajectory  # without its steps
+    label: ReferenceLabel
+    digest: Digest
+
+    @property
+    def group(self) -> str:
+        return self.label.group or self.run.task_id or self.run.key
+
+
+@dataclass(slots=True)
+class Matches(Generic[Digest]):
+    labelled: list[Labelled[Digest]]
+    runs: list[Trajectory]  # all that were read, without their steps
+    warnings: list[str] = field(default_factory=list)
+    n_unmatched: int = 0
+
+
+def match_labels(
+    inputs: Inputs, path: Path, split: str | None, digest: Callable[[Trajectory], Digest], *, progress: bool = False
+) -> Matches[Digest]:
+    """`digest` reduces a run as it is read, so that no run's steps need to be kept."""
+    in_split = _of_split(read_labels(path), split, path)
+    labels = [label for label in in_split if label.is_anomaly is not None]
+    if not labels:
+        raise InputError(f"{path}: no row says whether its run is anomalous")
+    is_wanted = may_be_meant(label.run for label in labels)
+    runs, digests = [], {}
+    with reading_progress(progress) as on_progress:
+        for run in inputs.runs(on_progress):
+            if is_wanted(run):
+                digests[run.key] = digest(run)
+            runs.append(replace(run, steps=()))
+
+    found, causes = rows_by_run(labels, runs, path)
+    if not found:
+        raise InputError(
+            f"none of the {len(labels)} labels in {path} matches one trace: {causes[0]}. "
+            f"The traces have ids such as {runs[0].trajectory_id!r}."
+        )
+    matches = Matches([Labelled(run, found[run.key], digests[run.key]) for run in runs if run.key in found], runs)
+    matches.n_unmatched = len(causes)
+    if causes:
+        matches.warnings.append(f"{len(causes)} of {len(labels)} labels were not used; the first: {causes[0]}.")
+    if len(labels) < len(in_split):
+        matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
+    if inputs.problems:
+        first = inputs.problems[0]
+        matches.warnings.append(
+            f"{len(inputs.problems)} problem(s) in reading; the first: {first.source_path}: {first.message}"
+        )
+    return matches
+
+
+def rows_by_run(
+    labels: Iterable[ReferenceLabel], runs: Sequence[Trajectory], path: Path
+) -> tuple[dict[str, ReferenceLabel], list[str]]:
+    """The label for each run's key, and the cause for each label that names no single run."""
+    index = RunIndex(runs)
+    found: dict[str, ReferenceLabel] = {}
+    causes = []
+    for label in labels:
+        try:
+            key = index.find(label.run).key
+        except LookupError as error:
+            causes.append(str(error))
+            continue
+        if found.setdefault(key, label).is_anomaly != label.is_anomaly:
+            raise InputError(f"{path}: the rows for {label.run} disagree; keep one of them")
+    return found, causes
+
+
+def _of_split(labels: list[ReferenceLabel], split: str | None, path: Path) -> list[ReferenceLabel]:
+    chosen = [label for label in labels if split is None or label.split.lower() == split.lower()]
+    if not chosen:
+        present = ", ".join(sorted({label.split for label in labels} - {""})[:10]) or "none"
+        raise InputError(f"{path} has no label whose `split` is {split!r}; its splits: {present}")
+    return chosen

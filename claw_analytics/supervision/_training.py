@@ -1,0 +1,85 @@
+"""Trains a detector on labelled runs, and writes its folder."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.supervision._card import CARD_FILE, render_card
+from claw_analytics.supervision._matching import match_labels
+from claw_detectors._metrics import Agreement, Pair
+from claw_detectors.evidence._detector import EvidenceDetector
+from claw_detectors.evidence._model import MODEL_FILE, Model
+from claw_detectors.evidence._prior import PRIOR
+from claw_detectors.evidence._training import Example, deficit_rows, held_out_models, require_enough, train_model
+from claw_detectors.ledger._ledger import Ledger
+from claw_taxonomy import InputError, Label
+
+
+def train(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    labels: StrPath,
+    out: StrPath,
+    base: StrPath | None = "default",
+    split: str | None = None,
+    config: Config | StrPath | None = None,
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Adapt the detector `base` to the labels, or with `base=None` train a new one, and write it to the folder `out`.
+
+    Returns the facts of the model's card, among them cross-validated figures from before and after training.
+    """
+    folder, label_file = as_paths([out, labels])
+    _check_folder(folder)
+    start = EvidenceDetector(PRIOR, "the taxonomy's weights") if base is None else EvidenceDetector.load(base)
+    rules = rules_from(config)
+    settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
+    inputs = Inputs(as_paths(paths), leave_out=[*settings, folder])
+    matches = match_labels(
+        inputs, label_file, split, lambda run: deficit_rows(Ledger.of_run(run.steps, rules)), progress=progress
+    )
+    examples = [Example.of(each.run.key, each.group, each.label, each.digest) for each in matches.labelled]
+    try:
+        require_enough(examples)
+    except InputError as error:
+        raise InputError(" ".join([f"{error}.", *matches.warnings])) from None
+
+    model = train_model(examples, start.model)
+    seen = set(start.model.trained_on.split())
+    if n_seen := sum(Model.mark(each.key) in seen for each in examples):
+        matches.warnings.append(f"{start.name} was trained on {n_seen} of these runs, so both figures are too good.")
+    facts = {
+        "base": start.name,
+        "threshold": model.threshold,
+        "n_beyond_the_checks": sum(bool(each.label.is_anomaly) and not each.deficits for each in examples),
+        "before": _score(examples, [start.model] * len(examples)),
+        "after": _score(examples, held_out_models(examples, start.model)),
+        "warnings": matches.warnings,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in ((MODEL_FILE, model.to_json()), (CARD_FILE, render_card(facts))):
+        draft = folder / f".{name}.{os.getpid()}"
+        draft.write_text(text, "utf-8")
+        draft.replace(folder / name)
+    return facts
+
+
+def _check_folder(folder: Path) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not (folder / MODEL_FILE).is_file():
+        raise InputError(f"{folder} holds files that are not a model's; choose an empty or new folder for --out")
+    Model.load(folder)  # refuses another program's model.json, and a newer release's
+
+
+def _score(examples: Sequence[Example], models: Sequence[Model]) -> dict[str, Any]:
+    pairs = []
+    for example, model in zip(examples, models, strict=True):
+        score = example.score(model)
+        pairs.append(
+            Pair(example.label, Label(is_anomaly=score >= model.threshold, anomaly_score=score), example.group)
+        )
+    return Agreement(pairs).summary()
