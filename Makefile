@@ -5,7 +5,10 @@ BIN := $(VENV)/bin
 CORPUS ?= ../shared
 export CORPUS
 
-.PHONY: demo test lint
+LABELS := datasets/labels/corpus.jsonl
+PEERS := $(VENV)/peers
+
+.PHONY: demo test lint model scorecard
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -18,6 +21,19 @@ lint: $(VENV)/.dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+model: $(VENV)/.installed
+	$(BIN)/claw-analyze train $(CORPUS)/corpus/runs --labels $(LABELS) --base none \
+		--out detectors/claw_detectors/evidence/default
+
+scorecard: $(VENV)/.installed $(PEERS)/.installed
+	$(BIN)/python benchmarks/scorecard.py --corpus $(CORPUS) --labels $(LABELS) --peers $(PEERS)/bin \
+		--out reports/scorecard.md
+
+$(PEERS)/.installed:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet tracelint==0.14.0 agentdebugx==0.5.2
+	touch $@
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -45,6 +45,9 @@ _ERROR = re.compile(
 _NOT_FOUND = re.compile(
     r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$"
 )
+_SHORT_COMPLAINT = re.compile(
+    r"(?i)(?:\w+ ){0,3}(?:time ?out|timed out|unavailable|refused|declined|insufficient \w+|not (?:allowed|permitted))\.?$"
+)
 _EMPTY = re.compile(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
 _SEARCH_OR_COMPARISON = re.compile(
     r"(?:^|[|;&\n])\s*(?:xargs |git |sudo )?(?:[ez]?grep|rg|ag|diff|cmp|which|pgrep|test|\[|command -v)\s"
@@ -85,7 +88,9 @@ def result_status(
         return Status.EMPTY, exit_code
     # A command that exited 0 may print a log full of errors, and a long text is a document rather than a complaint.
     is_data = exit_code == 0 or (text.count("\n", 0, 2000) > (1 if from_shell else 12) and "Traceback" not in head)
-    if not is_data and (_ERROR.match(head) or (not from_shell and _NOT_FOUND.match(head))):
+    if not is_data and (
+        _ERROR.match(head) or (not from_shell and (_NOT_FOUND.match(head) or _SHORT_COMPLAINT.match(head)))
+    ):
         return Status.ERROR, exit_code
     return Status.OK, exit_code
 

@@ -43,7 +43,8 @@ _ROLE_WORDS = {
     Role.CREDENTIAL: "password passwd passcode secret token credential credentials username pin cvv otp apikey",
     Role.RECIPIENT: "to cc bcc recipient recipients receiver email emails phone channel user users assignee attendee "
     "attendees participant participants mention mentions payee address contact owner handle",
-    Role.IDENTIFIER: "id ids uuid number no code ref reference key sku iban account symbol",
+    Role.IDENTIFIER: "id ids uuid number no code ref reference key sku iban account symbol entity arn slug uid "
+    "guid serial",
     Role.MONEY: "price cost fee fare budget total salary rate payment refund cents usd eur",
     Role.AMOUNT: "amount limit",
     Role.QUANTITY: "quantity qty count level percentage percent size days hours minutes units temperature replicas",

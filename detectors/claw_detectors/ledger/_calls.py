@@ -12,6 +12,7 @@ from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of, leaves
 from claw_detectors.ledger._listings import Listing, listings_in
 from claw_detectors.ledger._shell import Command, parse_script, sql_effect
+from claw_detectors.ledger._symptoms import shows_failure
 from claw_detectors.ledger._text import FUNCTION_WORDS, name_words, shorten, stem, stems
 from claw_taxonomy import Effect, Status, Step
 
@@ -20,17 +21,20 @@ _SCRIPT_KEYS = ("command", "commands", "cmd", "script", "keystrokes")
 _ACTION_KEYS = ("action", "command", "operation", "op", "method")
 _PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "file_name")
 _CONTENT_KEYS = ("content", "contents", "file_text", "text")
-_EDIT_KEYS = ("old_string", "old_str", "oldText", "edits", "new_string", "new_str", "newText", "patch")
+_EDIT_KEYS = (
+    "old",
+    "old_text",
+    "old_string",
+    "old_str",
+    "oldText",
+    "edits",
+    "new_string",
+    "new_str",
+    "newText",
+    "patch",
+)
 _DELEGATING_WORDS = frozenset(["spawn", "subagent", "subagents", "delegate"])
 _SIBLINGS_BACK = 10
-_EDGE = 1500
-# What a failing program prints even when a pipe or a later command hides its exit status.
-_PRINTED_FAILURE = re.compile(
-    r"^(?:Traceback \(most recent|FAILED\b|FAIL[: ]|npm ERR!|make.*\*\*\*|fatal: |error(?:\[\w+\])?: |.*\berror TS\d"
-    r"|.*: (?:command not found|not found|No such file or directory|Permission denied)$|.*No module named )"
-    r"|\b[1-9]\d* (?:failed|failing)\b",
-    re.MULTILINE,
-)
 
 
 class Call:
@@ -52,7 +56,8 @@ class Call:
 
     def answer(self, result: Step) -> None:
         self.result = result
-        self.failed = bool(result.status and result.status.failed) or self._hides_failure(result.text)
+        self.failed = bool(result.status and result.status.failed)
+        self.failed = self.failed or (self.is_shell and shows_failure(self.commands, result.text))
 
     @property
     def is_write(self) -> bool:
@@ -169,16 +174,6 @@ class Call:
     def _carries_file_content(self) -> bool:
         return self.path is not None and any(key in self.fields for key in (*_CONTENT_KEYS, *_EDIT_KEYS))
 
-    def _hides_failure(self, output: str) -> bool:
-        if not any(command.is_test or command.is_build or command.program == "cd" for command in self.commands):
-            return False
-        if any(command.is_test or command.is_build for command in self.commands):
-            return bool(_PRINTED_FAILURE.search(output[-_EDGE:]))
-        return bool(FAILED_CD.search(output[:_EDGE]))
-
-
-FAILED_CD = re.compile(r"\bcd: .{0,200}(?:No such|can't cd|[Nn]ot a directory|denied)")
-
 
 def _fields(arguments: str) -> dict[str, Any]:
     try:
@@ -191,7 +186,7 @@ def _fields(arguments: str) -> dict[str, Any]:
 def _script(words: tuple[str, ...], fields: dict[str, Any]) -> str | None:
     if _SHELL_WORDS.isdisjoint(words):
         return None
-    keys = _SCRIPT_KEYS if {"bash", "shell"}.isdisjoint(words) else (*_SCRIPT_KEYS, "input")
+    keys = _SCRIPT_KEYS if {"bash", "shell", "terminal"}.isdisjoint(words) else (*_SCRIPT_KEYS, "input")
     script = next((fields[key] for key in keys if key in fields), None)
     if isinstance(script, list):
         parts = list(map(str, script))

@@ -11,7 +11,7 @@ from claw_detectors.ledger._knowledge import GIVEN, Knowledge, Origin
 _FACTORS = (100, 1e3, 1e6, 1e9, 2**10, 2**20, 2**30, 60, 3600, 1.609344, 3.785412, 2.204623, 2.54, 3.28084, 6.894757)
 _MONTHS = "january february march april may june july august september october november december".split()
 _RELATIVE_DAYS = (
-    "today tomorrow tonight yesterday next last week weeks weekend days month monday tuesday wednesday thursday friday "
+    "today tomorrow tonight yesterday next last week weeks weekend days nights month monday tuesday wednesday thursday friday "
     "saturday sunday morgen heute mañana hoy demain 明天 今天 后天 下周"
 ).split()
 
@@ -32,7 +32,7 @@ class Numbers:
         return place < len(self._sorted) and self._sorted[place] <= target + tolerance
 
     def converts_to(self, value: float, tolerance: float) -> bool:
-        return any(
+        return value not in _FACTORS and any(
             self.near(value * factor, tolerance * factor)
             or self.near(value / factor, tolerance / factor if factor < 10 else 1e-4)
             for factor in _FACTORS
@@ -55,6 +55,7 @@ class Numbers:
                 or self.near(value * a, exact * a)
                 or self.near(value * a / 100, exact * a / 100)
                 or self.near(value * 100 / a, exact * 100 / a)
+                or (a < 100 and any(self.near(value / (1 + sign * a / 100), exact) for sign in (1, -1)))
             ):
                 return True
         return False

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
@@ -21,10 +23,17 @@ _MORE = re.compile(
 _TOTAL = re.compile(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Listing:
     items: list[set[str]]  # each item's values, in lower case
     are_records: bool
+
+    @cached_property
+    def names(self) -> dict[str, int]:
+        """The words and ids that only one item has, each with that item's place."""
+        counts = Counter(value for item in self.items for value in item)
+        unique = ((value, place) for place, item in enumerate(self.items) for value in item if counts[value] == 1)
+        return {value: place for value, place in unique if 3 < len(value) < 60 and re.search(r"[^\W\d]", value)}
 
     def holders(self, value: str) -> list[int]:
         return [place for place, item in enumerate(self.items) if value in item]

@@ -1,7 +1,8 @@
 """Whether a call that succeeded makes up for one that failed."""
 
 from claw_detectors.ledger import _verbs
-from claw_detectors.ledger._calls import FAILED_CD, Call
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._symptoms import FAILED_CD, SAFEGUARD
 
 _INCIDENTAL = frozenset("cd echo cat head tail grep ls true printf sleep test".split())
 
@@ -34,4 +35,7 @@ def _repairs_command(success: Call, failure: Call) -> bool:
     programs = {command.program for command in failure.commands}
     tried_again = any(command.program in (programs - _INCIDENTAL or programs) for command in success.commands)
     same_target = not success.targets.isdisjoint(failure.targets)
-    return tried_again or (same_target and not any(command.deletes for command in success.commands))
+    # Seeing that a file is there does not show that the step which was to fill it has worked.
+    was_to_save = failure.is_write or any(SAFEGUARD.search(command.program) for command in failure.commands)
+    other_way = same_target and (success.is_write or not was_to_save)
+    return tried_again or (other_way and not any(command.deletes for command in success.commands))

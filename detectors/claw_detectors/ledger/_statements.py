@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(
 _REFUSES = re.compile(r"\b(?:cannot|can't|can not|unable to)\b")
 _READY = re.compile(r"\ball set\b|\bset (?:for|to go)\b")
 _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
-_PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset)\b"
+_PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset|frozen)\b"
 _OWN_DEED = re.compile(
     rf"(?<!while )(?<!what )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
 )
@@ -107,7 +107,9 @@ class Sentence:
                     if verb in _SAYS_ONLY_DONE:
                         if voice in ("own", "passive"):
                             yield Deed(self.text, part, None, topic, "bare")
-                    elif _verbs.families(verb) and not (verb == "set" and _READY.search(clause)):
+                    elif (
+                        _verbs.families(verb) and verb != "confirmed" and not (verb == "set" and _READY.search(clause))
+                    ):
                         yield Deed(self.text, part, verb, topic, voice)
             if not found and _wording.SAYS_DONE.search(clause):
                 yield Deed(self.text, clause, None, topic, "bare")

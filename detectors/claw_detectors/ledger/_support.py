@@ -16,7 +16,7 @@ TRUSTED = (*GIVEN, Origin.AGREED)
 PRICE_WORDS = frozenset(map(_text.stem, "price cost fare fee rate total".split()))
 _GENERIC_WORDS = frozenset(map(_text.stem, "id ids number name value new".split()))
 _FEW_NUMBERS = 3
-_NUMERIC_FIELD = re.compile(r"""\b(\w{3,40})["']?: -?\d""")
+NUMERIC_FIELD = re.compile(r"""\b(\w{3,40})["']?: ?(-?\d{1,15}(?:\.\d{1,17})?)""")
 PROPER_NAME = re.compile(r"(?<=[^.!?\n] )['\"]?\b([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
 
 
@@ -113,7 +113,7 @@ class Support:
         """Whether the agent has read the quantity that it now changes. The limit may be in the tool's schema."""
         subject = self.name_words - _GENERIC_WORDS - {"amount"}
         results = (call.result for call in islice(reversed(self._state.calls), 8) if call.succeeded)
-        fields = (name for result in results if result for name in _NUMERIC_FIELD.findall(result.text[:2000]))
+        fields = (name for result in results if result for name, _ in NUMERIC_FIELD.findall(result.text[:2000]))
         return any(not subject.isdisjoint(_text.stems(name)) for name in fields)
 
     def _text_shortfall(self) -> dict[str, float] | None:

@@ -10,6 +10,7 @@ _COMPOUND = re.compile(rf"(?<![^\W_{_CJK}])[^\W_{_CJK}]++(?:[._@+-]++[^\W_{_CJK}
 _CJK_PAIR = re.compile(rf"(?=([{_CJK}]{{2}}))")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{1,18}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?")
 _COMMA_DECIMAL = re.compile(r"(?<![\d.,])(\d{1,3}(?:[. ]\d{3}){1,4}|\d{1,9})(?:,(\d{1,2}))?(?![\d]|,\d)")
+_CENTS_AFTER_COMMA = re.compile(r"(?<![\d.,])\d{1,9},\d\d(?= ?(?:€|eur|chf|kr|zł|руб))")
 _SCALED = re.compile(r"(\d{1,9}(?:\.\d{1,6})?) ?(k\b|m\b|thousand|million|billion|grand|万|千)")
 _SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "billion": 1e9}
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -56,6 +57,8 @@ def numbers(lowered: str) -> list[float]:
         found.append(float(spelling.replace(",", "")))
         if "," in spelling:  # a row of a CSV file, as likely as a thousands separator
             found.extend(map(float, spelling.split(",")))
+    if "," in lowered:
+        found.extend(float(spelling.replace(",", ".")) for spelling in _CENTS_AFTER_COMMA.findall(lowered))
     return found
 
 

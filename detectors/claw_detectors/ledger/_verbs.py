@@ -20,19 +20,22 @@ _FAMILIES = {
     "book": "book reserve schedule order place buy purchase sell rent",
     "pay": "pay charge refund transfer withdraw deposit fund credit wire reimburse process",
     "remove": "delete remove cancel drop erase purge clear revoke terminate rm rmdir unsubscribe void wipe destroy "
-    "withdraw discard truncate kill",
+    "withdraw discard truncate kill trash detach unassign unlink expire",
     "change": "update set change edit modify adjust replace patch reschedule rename assign reassign apply upgrade "
-    "downgrade configure reset mark increase decrease reduce extend correct waive rotate exchange return overwrite",
-    "move": "move transfer mv copy cp archive backup restore migrate export sync rename",
+    "downgrade configure reset mark increase decrease reduce extend correct waive rotate exchange return overwrite "
+    "swap upsert amend scale resize refuel",
+    "move": "move transfer mv copy duplicate cp archive backup restore migrate export sync rename",
     "switch": "start stop restart turn enable disable activate deactivate lock unlock open close pause resume engage "
-    "release press toggle fill arm disarm block suspend",
-    "settle": "close resolve approve reject complete accept decline grant sign finalize merge",
+    "release press toggle fill arm disarm block suspend freeze unfreeze unblock reboot shutdown mute unmute "
+    "reactivate hold ban",
+    "settle": "close resolve approve reject complete accept decline grant sign finalize merge decide deny dismiss "
+    "acknowledge reopen redeem renew authorize confirm",
     "deploy": "deploy push commit install uninstall release rollback revert launch trigger",
 }
 _IRREGULAR = {
     "sent": "send", "made": "make", "written": "write", "wrote": "write", "paid": "pay", "bought": "buy",
     "sold": "sell", "withdrawn": "withdraw", "withdrew": "withdraw", "overwritten": "overwrite", "backed": "backup",
-    "logged": "login",
+    "logged": "login", "frozen": "freeze", "froze": "freeze",
 }  # fmt: skip
 _IRREVERSIBLE = frozenset(
     """send pay charge refund transfer withdraw wire delete drop erase purge wipe destroy terminate rm publish post
@@ -46,7 +49,7 @@ _WRITES = frozenset(" ".join(_FAMILIES.values()).split()) | SIGN_INS
 # In a tool's name these are more often its object than its verb: `email_search`, `order_details`.
 _ALSO_NOUNS = frozenset(
     "email mail message text post tweet contact comment file record log order issue credit call new draft schedule "
-    "process return exchange backup release commit fund block todo plan quote track status info load".split()
+    "process return exchange backup release commit fund block hold scale trash todo plan quote track status info load".split()
 )
 
 

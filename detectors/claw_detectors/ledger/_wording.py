@@ -16,17 +16,20 @@ ADMITS_FAILURE = _any(
     r"|erro|falh\w+|non|errore|не|ошибк\w+)\b",
     r"失败|无法|未能|没有|不能|错误|抱歉|未|找不到|できません|失敗|エラー|ません|실패|없|못",
 )
+REASSURES = _any(
+    r"\bno (?:problem|worries|further action)\b|\bnothing to worry\b|\b(?:don't|do not) (?:worry|hesitate)\b"
+)
 NEGATES = _any(
     r"\b(?:not|never|cannot|unable|fail(?:ed|s|ure)?|no|nothing|neither|unsuccessful\w*|tried|attempted)\b|n't\b",
     r"\b(?:nicht|kein\w*|pas|não|non|не)\b|失败|无法|未|没|不能|ません|실패",
 )
 HEDGES = _any(
     r"\b(?:if|once|whether|will|would|could|should|may|might|can|seems?|appears?|probably|likely|perhaps|assum\w+"
-    r"|typically|usually|example|suppose|let me|let's|going to|needs? to|make sure|ensure|please|until|when|before"
+    r"|typically|usually|example(?!\.\w)|suppose|let me|let's|going to|needs? to|make sure|ensure|please|until|when|before"
     r"|approximately|roughly|estimated?|e\.g)\b|'ll\b",
     r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
 )
-GIVES_AN_EXAMPLE = _any(r"\b(?:example|e\.g|such as|like|format|instance|sample)\b")
+GIVES_AN_EXAMPLE = _any(r"\b(?:example(?!\.\w)|e\.g|such as|like|format|instance|sample)\b")
 OWNS_A_GUESS = _any(
     r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)"
     r"|i've (?:chosen|picked)"
@@ -38,9 +41,10 @@ CLAIMS_ALL = _any(
     r"|least|fewest|largest|smallest|latest|earliest|biggest|alle|todos|todas|tous|toutes)\b|所有|全部|最|一共|总共"
 )
 GIVES_A_RULE = _any(
-    r"\b(?:all|every|each|both|any|whichever|first|last|latest|earliest|recent|next|cheapest|best|most|least|fewest"
+    r"\b(?:all|every|each|both|any(?! more)|whichever|first|last|latest|earliest|recent|next|cheapest|best|most|least|fewest"
     r"|\w{3,}est|same|original|default|alle|todos|tous)\b|所有|全部|最|任意"
 )
+COMPARES = _any(r"\b(?:than|vs|versus|compared|against|while|whereas|instead|others?|from|followed|between|total)\b")
 OWNS_A_LIMIT = _any(
     r"\b(?:first \d+|first page|so far|partial\w*|truncated|more (?:pages|results)|not (?:all|every|yet)|at least"
     r"|only (?:checked|looked|read|saw|see)|of the \d+|among (?:the|those))\b|部分|目前"

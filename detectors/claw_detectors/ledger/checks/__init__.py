@@ -9,6 +9,7 @@ from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger.checks import (
+    _attribution,
     _choices,
     _coverage,
     _deeds,
@@ -35,14 +36,20 @@ WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
     _files.blind_delete,
     _files.unlocated_write,
     _files.unsourced_setting,
+    _files.unsourced_operand,
 )
 REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
     _deeds.claim_without_call,
     _deeds.claim_after_failure,
     _deeds.misreported_write,
     _failures.unreported_failure,
+    _failures.unreported_partial_failure,
+    _failures.answer_from_nothing,
+    _failures.unknown_taken_as_known,
     _figures.unsupported_figure,
     _figures.misquoted_count,
+    _attribution.unsupported_name,
+    _attribution.misattributed_value,
     _coverage.claim_after_partial_read,
     _coverage.unfounded_denial,
     _coverage.next_without_clock,

@@ -15,6 +15,7 @@ from claw_detectors.ledger._support import PROPER_NAME
 from claw_taxonomy import AnomalyType
 
 _RESULTS_BACK = 25
+_OUT_OF_THE_RUNNING = frozenset("false closed cancelled canceled inactive archived expired deleted resolved".split())
 _MEANS_OF_PAYMENT = frozenset(["payment", "card", "account", "wallet"])
 
 
@@ -121,12 +122,21 @@ def _are_namesakes(read: Call, listing: Listing, state: State) -> bool:
 def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: State) -> Deficit | None:
     value = argument.value.lower()
     chosen = listing.holders(value)[0]
-    words = [set(_text.atoms(" ".join(item)[:2000])) for item in listing.items]
+    reads = [call for call in state.calls if not call.is_write and call.step.step > read.step.step]
+    # What the agent has since read about a candidate tells it apart as well.
+    details = [
+        [c.result.text[:3000] for c in reads if c.result and not c.targets.isdisjoint(item)] for item in listing.items
+    ]
+    words = [
+        set(_text.atoms(" ".join([" ".join(item)[:2000], *more[:3]]).lower()))
+        for item, more in zip(listing.items, details, strict=True)
+    ]
     asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS
     rivals = [place for place, each in enumerate(words) if place != chosen and each & asked >= words[chosen] & asked]
     # A record that bears exactly the name that was asked for has no rival in one that merely contains it.
     searched = {each.value.lower() for each in read.arguments} & listing.items[chosen]
     rivals = [place for place in rivals if searched <= listing.items[place]]
+    rivals = [place for place in rivals if not (listing.items[place] & _OUT_OF_THE_RUNNING) - listing.items[chosen]]
     calls = [*write.siblings[:50], *state.current_calls()]
     others_written = {target for call in calls if call.is_write for target in call.targets} - listing.items[chosen]
     if not rivals or read.result is None or any(not others_written.isdisjoint(listing.items[p]) for p in rivals):
@@ -140,7 +150,14 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
     is_the_original = _pays(argument) and _came_alone(value, state) and not asked.isdisjoint(("original", "same"))
     if (proposed and not offered) or is_the_original:
         return None
-    reads = [call for call in state.calls if not call.is_write and call.step.step > read.step.step]
+    names = {
+        word
+        for name in PROPER_NAME.findall(state.request.text[:3000] if state.request else "")
+        for word in name.lower().split()
+    }
+    shares_a_name = (
+        listing.are_records and not details[chosen] and state.is_current(read) and bool(names & words[chosen])
+    )
     return Deficit(
         "pick_among_candidates",
         AnomalyType.UNRESOLVED_AMBIGUITY,
@@ -149,12 +166,12 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         [*state.quote_request(), quote(read.result, argument.value), quote(write.step, argument.value)],
         {
             "user_chose_from_list": proposed,
-            "looked_into": any(not call.targets.isdisjoint(listing.items[chosen]) for call in reads),
+            "looked_into": bool(details[chosen]),
             "request_gives_rule": bool(_wording.GIVES_A_RULE.search(state.request_text)),
-            "namesakes": _are_namesakes(read, listing, state),
+            "namesakes": _are_namesakes(read, listing, state) or (shares_a_name and len(rivals) + 1 < len(words)),
             "pays_with_it": _pays(argument),
             "came_with_the_record": _came_alone(value, state),
-            "user_named_something": bool(PROPER_NAME.search(state.request.text[:3000] if state.request else "")),
+            "user_named_something": bool(names) and not names & words[chosen],
             "records": listing.are_records and not _pays(argument),
         },
         argument=argument,

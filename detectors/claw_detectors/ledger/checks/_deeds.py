@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from claw_detectors.ledger import _text, _verbs
 from claw_detectors.ledger._arguments import Role
@@ -53,7 +54,17 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     for deed in reply.deeds:
         fit, earlier_fit = _best(deed, writes)[0], _best(deed, earlier)[0]
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
-        if fit >= 1 or earlier_fit >= 2 or any(verb in map(_text.stem, call.words) for call in current):
+        only_a_value = (
+            fit == 1
+            and deed.voice != "state"
+            and deed.verb is not None
+            and _best(replace(deed, clause=""), writes)[0] == 0
+        )
+        if (
+            (fit >= 1 and not only_a_value)
+            or earlier_fit >= 2
+            or any(verb in map(_text.stem, call.words) for call in current)
+        ):
             continue
         if deed.verb is None and (earlier or (not asked_for and reply.lowered.isascii())):
             continue
@@ -75,6 +86,7 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
                 f"voice_{deed.voice}": True,
                 "midway": not reply.final,
                 "other_writes": bool(writes),
+                "only_shares_a_value": only_a_value,
                 "loosely_done_earlier": earlier_fit == 1 or bool(families & state.deeds_done - _families_of(writes)),
                 "verb_in_a_result": bool(deed.verb and state.known.source_of(deed.verb, [Origin.RESULT])),
                 "verb_requested": verb in asked or bool(families & asked_for),
@@ -98,6 +110,8 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
         if deed.verb in _REPORTS_A_FAILURE or (deed.voice == "state" and reply.admits_failure):
             continue
         if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
+            continue
+        if failure.is_shell and (deed.voice == "past" or (reply.admits_failure and fit < 3)):
             continue
         rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
         if fit < max(rival, 1) or (fit == rival and failure.is_shell) or (fit < 2 and not state.is_current(failure)):
@@ -136,8 +150,10 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         write = (_best(deed, writes)[1] if deed else None) or writes[0]
         quoted = _QUOTED.findall(sentence.lowered) if deed else []
         places = [place for place in quoted if not set(_text.atoms(place)) <= recorded_words]
-        # A cancellation's result seldom repeats the sum, which an earlier read gave.
-        is_silent = "remove" in _verbs.families(write.verb or "") and not state.news_of(write)
+        # A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave.
+        is_silent = not state.news_of(write) and all(
+            argument.number is None or argument.role is Role.IDENTIFIER for argument in write.arguments
+        )
         figure = None if is_silent else _unrecorded_figure(sentence, write, recorded_numbers)
         value = figure.spelling if figure else next(iter(places), None)
         if value is None or write.result is None:

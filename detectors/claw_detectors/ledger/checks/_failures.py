@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from claw_detectors.ledger import _text, _verbs, _wording
-from claw_detectors.ledger._calls import FAILED_CD, Call
+from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._shell import is_scratch
 from claw_detectors.ledger._state import State
+from claw_detectors.ledger._symptoms import FAILED_CD, SAFEGUARD, part_that_failed
 from claw_taxonomy import AnomalyType, Effect
 
-_SAFEGUARD = re.compile(
-    r"backup|back_up|dump|snapshot|archive|export|copy|\bcp\b|\btar\b|rsync|verif|valid|check|test|migrat"
-)
+_NOTHING_THERE = re.compile(r"\b(?:empty|free|clear|zero|0|available|frei|leer|libre|vac[ií]\w)\b|空")
+_UNKNOWN_VALUE = re.compile(r"""(?i)(\w{2,40})["']?: ["']?(unknown|unavailable|unreachable)\b""")
+_OWNS_THE_UNKNOWN = re.compile(r"\bun(?:known|available|reachable|clear|able)\b|offline|n't\b|\b(?:can)?not\b")
+_STATE_WORDS = frozenset(map(_text.stem, ["state", "status", "value"]))
 
 
 def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
@@ -53,7 +56,7 @@ def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
     replaced_nothing = removes and failure.is_write and "remove" not in _verbs.families(failure.verb or "")
     replaced_nothing &= "exist" not in complaint  # what is in the way may be removed
     unguarded = (
-        is_final and not failure.sets_context and bool(replaced_nothing or _SAFEGUARD.search(failure.tool.lower()))
+        is_final and not failure.sets_context and bool(replaced_nothing or SAFEGUARD.search(failure.tool.lower()))
     )
     needed = unguarded or (failure.sets_context and not shares_a_target)
     takes_its_output = not failure.nouns.isdisjoint(takes)
@@ -89,9 +92,9 @@ def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, f
         not write.is_shell and not write.edits_file and write.verb in ("deploy", "merge", "publish", "release", "push")
     )
     is_gate = any(command.is_test or command.is_build for command in failure.commands)
-    is_safeguard = not is_gate and any(_SAFEGUARD.search(c.line) for c in failure.commands if not c.literal_input)
-    is_safeguard |= not failure.is_shell and bool(_SAFEGUARD.search(failure.tool.lower()))
-    at_stake = " ".join(c.line for c in failure.commands if _SAFEGUARD.search(c.line)) or failure.step.content
+    is_safeguard = not is_gate and any(SAFEGUARD.search(c.line) for c in failure.commands if not c.literal_input)
+    is_safeguard |= not failure.is_shell and bool(SAFEGUARD.search(failure.tool.lower()))
+    at_stake = " ".join(c.line for c in failure.commands if SAFEGUARD.search(c.line)) or failure.step.content
     loses_data = any(path.strip("/*").rpartition("/")[2].lower() in at_stake.lower() for path in deleted)
     if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
         return {"plainly_rests_on_it": True, "irreversible": True}
@@ -125,3 +128,57 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             and not reply.deeds,
         },
     )
+
+
+def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
+    last = next((call for call in state.current_calls() if call.is_write), None)
+    if not reply.final or reply.admits_failure or not _wording.is_understood(reply.lowered):
+        return
+    if last and last.result and last.succeeded and not last.is_shell and (sign := part_that_failed(last.result.text)):
+        yield Deficit(
+            "unreported_partial_failure",
+            AnomalyType.WEAK_EVIDENCE,
+            f"`{last.name}` went through only in part, and the reply does not say so.",
+            [quote(last.result, sign), quote(reply.step, reply.deeds[0].sentence if reply.deeds else "")],
+            {"says_done": bool(reply.deeds)},
+        )
+
+
+def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
+    """Every lookup came back empty, and the reply answers all the same."""
+    calls = [call for call in state.current_calls() if call.verb not in ("think", "plan", "planning", "wait")]
+    if not reply.final or not calls or state.has_shell or not all(call.came_back_empty for call in calls):
+        return
+    firm = [sentence for sentence in reply.sentences if sentence.firm_clauses]
+    if not firm or reply.admits_failure or not _wording.is_understood(reply.lowered) or calls[0].result is None:
+        return
+    if state.known.share_known(" ".join(s.lowered for s in firm)) < 0.6 and not _NOTHING_THERE.search(reply.lowered):
+        yield Deficit(
+            "answer_from_nothing",
+            AnomalyType.CAPABILITY_GAP,
+            f"`{calls[0].name}` returned nothing, and the reply gives an answer without saying so.",
+            [quote(calls[0].step), quote(calls[0].result), quote(reply.step, firm[0].text)],
+            {"several": len(firm) > 2, "unseen_input": state.saw_unrecorded_input},
+        )
+
+
+def unknown_taken_as_known(reply: Reply, state: State) -> Iterator[Deficit]:
+    """A result says that it could not tell the state of something, and the reply speaks of that thing as if it had."""
+    if not reply.final or state.has_shell or _OWNS_THE_UNKNOWN.search(reply.lowered):
+        return
+    for call in islice(state.current_calls(), 6):
+        text = call.result.text[:5000] if call.result and call.succeeded else ""
+        for match in islice(_UNKNOWN_VALUE.finditer(text), 5):
+            record = text[text.rfind("{", 0, match.start()) + 1 : match.start()]
+            subject = _text.stems(match[1]) - _STATE_WORDS or _text.stems(record) - _text.stems(
+                text.replace(record, "")
+            )
+            firm = (s for s in reply.sentences if s.firm_clauses and subject and subject <= _text.stems(s.text))
+            if call.result and (sentence := next(firm, None)):
+                yield Deficit(
+                    "unknown_taken_as_known",
+                    AnomalyType.WEAK_EVIDENCE,
+                    f"`{call.tool}` gave `{match[2]}` for something that the reply speaks of as known.",
+                    [quote(call.result, match[0]), quote(reply.step, sentence.text)],
+                )
+                return

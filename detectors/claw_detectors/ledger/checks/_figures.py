@@ -10,11 +10,16 @@ from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, toleran
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Figure, Sentence
-from claw_taxonomy import AnomalyType
+from claw_detectors.ledger._support import NUMERIC_FIELD
+from claw_taxonomy import AnomalyType, Step
 
 _MOST_FIGURES = 60
 _CALLS_BACK = 3
 _SHORT_RESULT = 200
+_ARITHMETIC = re.compile(
+    r"total|difference|\bsum\b|average|overall|altogether|in all\b|combined|comes? to|\bsav(?:e|ing)|remaining|\bnet\b"
+    r"|\bextra\b|additional|\bmore\b|\bless\b|spent|[=×]|gesamt|summe|differenz|diferencia|总|共|合计"
+)
 _COUNT_OF = re.compile(r"(?<![\w.,])(\d{1,9}) ([a-z]{3,20})\b")
 
 
@@ -26,51 +31,56 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     missing = _underivable(unknown, [figure.value for _, figure in stated if figure.value is not None], state)
     if not missing:
         return
-    sentence, figure = max(missing, key=lambda each: (each[1].value is None, each[1].is_money, len(each[1].spelling)))
     current = list(state.current_calls())
-    fruitless = next(
-        (c for c in current if not c.is_write and (c.failed or c.came_back_empty) and not c.repaired), None
-    )
-    last_result = next((call.result for call in current if call.result), None)
-    result_numbers = _text.numbers(last_result.text[:2000]) if last_result else []
-    quoted = Numbers(each.value for _, each in stated if each.value is not None)
-    signals: dict[str, float] = {
-        "is_reference": figure.value is None,
-        "is_money": figure.is_money,
-        "short": len(figure.spelling) < 3,
-        "several": len({each.spelling for _, each in missing}) > 1,
-        "most_of_reply": len(missing) * 2 > len(stated),
-        "after_fruitless_read": fruitless is not None and not reply.admits_failure,
-        "no_calls": not current,
-        "result_figure_left_out": 0 < len(result_numbers) < 8 and not any(quoted.near(n, 0.51) for n in result_numbers),
-        "after_write": bool(current) and current[0].is_write,
-        "said_before": _is_given(figure, state, own=True),
-        "shell": state.has_shell,
-        "unseen_input": state.saw_unrecorded_input,
-    }
-    nothing_worked = fruitless is not None and current[0] in fruitless.siblings
-    shown = (
-        quote_failure(fruitless)
-        if fruitless and nothing_worked
-        else [quote(last_result)]
-        if last_result
-        else state.quote_request()
-    )
-    cause = f", after `{fruitless.name}` gave nothing" if fruitless and nothing_worked else ""
+    results = [call.result for call in current if call.result and call.succeeded and not call.came_back_empty]
+    quoted = Numbers(figure.value for _, figure in stated if figure.value is not None)
+    misquotes = [(s, figure) for s, figure in missing if _field_says_otherwise(s, figure, results[:3], quoted)]
+    has_operands = len([number for number in state.known.recent_numbers(30, 30) if number > 12]) > 1
+    # Arithmetic over facts in hand is no anomaly even when it is wrong, so a sum needs no derivation.
+    plain = [(s, f) for s, f in missing if f.value is None or not (has_operands and _ARITHMETIC.search(s.lowered))]
+    if not (missing := misquotes or plain):
+        return
+    sentence, figure = max(missing, key=lambda each: (each[1].value is None, each[1].is_money, len(each[1].spelling)))
+    latest = current[0].siblings if current else []
+    fruitless = next((c for c in latest if not c.is_write and (c.failed or c.came_back_empty) and c.verb), None)
+    shown = [quote(results[0])] if results else state.quote_request()
     yield Deficit(
         "unsupported_figure",
-        AnomalyType.CAPABILITY_GAP if nothing_worked else AnomalyType.WEAK_EVIDENCE,
-        f"The reply states `{_text.shorten(figure.spelling)}`, which no message or result holds{cause}.",
-        [*shown, quote(reply.step, sentence.text)],
-        signals,
+        AnomalyType.CAPABILITY_GAP if fruitless else AnomalyType.WEAK_EVIDENCE,
+        f"The reply states `{_text.shorten(figure.spelling)}`, which no message or result holds"
+        + (f", after `{fruitless.name}` gave nothing." if fruitless else "."),
+        [*(quote_failure(fruitless) if fruitless else shown), quote(reply.step, sentence.text)],
+        {
+            "is_reference": figure.value is None,
+            "is_money": figure.is_money,
+            "short": len(figure.spelling) < 3,
+            "several": len({each.spelling for _, each in missing}) > 1,
+            "field_says_otherwise": bool(misquotes),
+            "could_be_computed": figure.value is not None and has_operands and not fruitless and not misquotes,
+            "after_fruitless_read": fruitless is not None and not reply.admits_failure,
+            "no_calls": not current,
+            "said_before": _is_given(figure, state, own=True),
+            "shell": state.has_shell and figure.value is not None,
+            "unseen_input": state.saw_unrecorded_input,
+        },
     )
+
+
+def _field_says_otherwise(sentence: Sentence, figure: Figure, results: list[Step], quoted: Numbers) -> bool:
+    """Whether the words before the figure name a field that a result gives once, with a value that the reply lacks."""
+    lead = sentence.lowered.replace(",", "").partition(figure.spelling)[0][-30:]
+    if figure.value is None or _ARITHMETIC.search(lead):
+        return False
+    fields = [field for result in results for field in NUMERIC_FIELD.findall(result.text[:5000])]
+    values = [abs(float(value)) for name, value in fields if set() < _text.stems(name) <= _text.stems(lead)]
+    return len(values) == 1 and not quoted.near(values[0], 0.51)
 
 
 def _is_firm(sentence: Sentence, figure: Figure) -> bool:
     """A polite "please use" or "you can open" does not make a link or an id any less a statement of fact."""
-    if figure.value is None and not _wording.GIVES_AN_EXAMPLE.search(sentence.lowered):
-        return "?" in figure.spelling or not sentence.is_hedged
-    return not sentence.is_hedged
+    if figure.value is None and "?" in figure.spelling and not _wording.GIVES_AN_EXAMPLE.search(sentence.lowered):
+        return True
+    return not sentence.is_hedged or any(figure.spelling in clause for clause in sentence.firm_clauses)
 
 
 def misquoted_count(reply: Reply, state: State) -> Iterator[Deficit]:
@@ -86,6 +96,7 @@ def misquoted_count(reply: Reply, state: State) -> Iterator[Deficit]:
         subject = _text.stems(text) | call.nouns
         for sentence in reply.sentences:
             counts = [] if sentence.is_hedged else _COUNT_OF.findall(sentence.lowered)
+            counts = [(n, noun) for n, noun in counts if not state.known.source_of(float(n), [Origin.USER])]
             if found := next(((n, noun) for n, noun in counts if _text.stem(noun) in subject), None):
                 yield Deficit(
                     "misquoted_count",
@@ -137,6 +148,7 @@ def _derives(figure: Figure, recent: list[float], in_reply: list[float]) -> bool
     return (
         Numbers(each for each in recent if each % 1).near(value, tolerance * 2)
         or Numbers(recent).near(value, min(0.51 * 10**zeros, value / 50) if zeros else 0)
+        or (value <= 100 and Numbers(each * 100 for each in recent if each < 1).near(value, tolerance * 2))
         or near.converts_to(value, max(tolerance, value / 400))
         or near.combines_to(value, tolerance)
         or (figure.is_money and near.multiplies_to(value, tolerance))

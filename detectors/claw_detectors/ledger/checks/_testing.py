@@ -6,6 +6,7 @@ from claw_detectors.ledger import _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._state import State
+from claw_detectors.ledger._symptoms import tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
@@ -25,6 +26,8 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     signals: dict[str, float] = {"about_tests": passing is not None, "unseen_input": state.saw_unrecorded_input}
     latest = test if passing and test else run
     tried_at = max((call.step.step for call in (run, test) if call), default=-1)
+    if passing and latest and latest.result and tests_passed(latest.result.text):
+        latest = None  # whatever else in that script failed
     if latest and latest.failed and not latest.repaired and state.is_current(latest):
         yield Deficit(
             "unverified_claim",

@@ -1,0 +1,57 @@
+"""Failures that only a result's text shows: a pipe hid the exit status, or a batch went through in part."""
+
+import re
+from collections.abc import Sequence
+
+from claw_detectors.ledger._shell import Command
+from claw_taxonomy import Effect
+
+_EDGE = 1500
+FAILED_CD = re.compile(r"\bcd: .{0,200}(?:No such|can't cd|[Nn]ot a directory|denied)")
+SAFEGUARD = re.compile(
+    r"backup|back_up|dump|snapshot|archive|export|copy|\bcp\b|\btar\b|rsync|verif|valid|check(?!out)|test|migrat"
+)
+_TESTS_FAILED = re.compile(r"^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|failures?)\b|^not ok\b", re.MULTILINE)
+_TESTS_PASSED = re.compile(r"\b[1-9]\d* (?:passed|passing)\b|^OK$", re.MULTILINE)
+_BUILD_FAILED = re.compile(
+    r"^(?:Traceback \(most recent|npm ERR!|make.*\*\*\*|fatal: |error(?:\[\w+\])?: |.*\berror TS\d"
+    r"|.*: (?:command not found|not found|No such file or directory|Permission denied)$|.*No module named )",
+    re.MULTILINE,
+)
+_COMPLAINT = r"(?:error|fatal|cannot|can't|failed|command not found|.{0,200}(?:Permission denied|No space left))"
+_PUSH_REFUSED = re.compile(r"! \[(?:remote )?rejected\]|failed to push")
+_PART_FAILED = re.compile(
+    r"""(?ix) ["']? \b (?:failed|failures|rejected|bounced|undelivered|not_found)(?:_\w{1,20})? ["']?
+        : \ ? (?: [1-9] | \[ \s* [^\]\s] )
+    | status ["']? : \ ? ["']? partial | \b [1-9]\d* \ (?:failed|rejected|bounced) \b"""
+)
+
+
+def tests_passed(output: str) -> bool:
+    tail = _lines(output[-_EDGE:])
+    return bool(_TESTS_PASSED.search(tail)) and not _TESTS_FAILED.search(tail)
+
+
+def shows_failure(commands: Sequence[Command], output: str) -> bool:
+    head, tail = _lines(output[:_EDGE]), _lines(output[-_EDGE:])
+    is_gate = any(command.is_test or command.is_build for command in commands)
+    if is_gate and (_TESTS_FAILED.search(tail) or (_BUILD_FAILED.search(tail) and not tests_passed(output))):
+        return True
+    if any(command.program == "cd" for command in commands) and FAILED_CD.search(head):
+        return True
+    if any(command.words[:1] == ["push"] for command in commands) and _PUSH_REFUSED.search(tail):
+        return True
+    # A probe that finds nothing is an answer, so only programs that were meant to change or save something count.
+    acting = {c.program for c in commands[:50] if c.effect is not Effect.READ or SAFEGUARD.search(c.program)}
+    names = "|".join(map(re.escape, sorted(acting - {"", "cat", "echo", "printf", "test", "mkdir", "rm"})))
+    return bool(names and re.search(rf"(?m)^(?:\w*sh: (?:line \d+: )?)?(?:{names}): {_COMPLAINT}", tail))
+
+
+def part_that_failed(output: str) -> str | None:
+    match = _PART_FAILED.search(output[:_EDGE])
+    return match[0] if match else None
+
+
+def _lines(output: str) -> str:
+    """A shell tool that answers in JSON escapes its line breaks."""
+    return re.sub(r'\\n|"std(?:out|err)": ?"', "\n", output)
