@@ -46,7 +46,8 @@ _NOT_FOUND = re.compile(
     r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$"
 )
 _SHORT_COMPLAINT = re.compile(
-    r"(?i)(?:\w+ ){0,3}(?:time ?out|timed out|unavailable|refused|declined|insufficient \w+|not (?:allowed|permitted))\.?$"
+    r"(?i)(?:\w+ ){0,3}(?:time ?out|timed out|unavailable|refused|declined"
+    r"|insufficient \w+|not (?:allowed|permitted))\.?$"
 )
 _EMPTY = re.compile(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
 _SEARCH_OR_COMPARISON = re.compile(

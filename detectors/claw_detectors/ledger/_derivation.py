@@ -11,8 +11,8 @@ from claw_detectors.ledger._knowledge import GIVEN, Knowledge, Origin
 _FACTORS = (100, 1e3, 1e6, 1e9, 2**10, 2**20, 2**30, 60, 3600, 1.609344, 3.785412, 2.204623, 2.54, 3.28084, 6.894757)
 _MONTHS = "january february march april may june july august september october november december".split()
 _RELATIVE_DAYS = (
-    "today tomorrow tonight yesterday next last week weeks weekend days nights month monday tuesday wednesday thursday friday "
-    "saturday sunday morgen heute mañana hoy demain 明天 今天 后天 下周"
+    "today tomorrow tonight yesterday next last week weeks weekend days nights month monday tuesday wednesday "
+    "thursday friday saturday sunday morgen heute mañana hoy demain 明天 今天 后天 下周"
 ).split()
 
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d")

@@ -78,7 +78,11 @@ def _about_write(call: Call, argument: Argument | None, redo: Call | None, later
         if step.turn == call.step.turn and step.speaker is Speaker.AGENT and step.kind is Kind.MESSAGE
     ).lower()
     signals: dict[str, float] = {"rejected": call.failed, "owned_later": bool(_wording.OWNS_A_GUESS.search(said))}
-    if argument and redo and (new := _new_value(argument, redo)):
+    if argument and argument.shape is Shape.BLANK:
+        signals["blank_accepted"] = call.succeeded  # then the field was an optional one
+    if redo and call.succeeded and redo.step.turn == call.step.turn:
+        signals["went_on_to_the_next"] = True
+    elif argument and redo and (new := _new_value(argument, redo)):
         supplier = _supplier(new, redo, later)
         signals["replaced"] = True
         signals["replaced_by_user"] = supplier is not None and supplier.speaker is Speaker.USER

@@ -117,6 +117,12 @@ class Knowledge:
             for source in sources
         )
 
+    @property
+    def has_operands(self) -> bool:
+        """Whether a recent result gave figures to calculate with."""
+        results = islice((source for source in reversed(self.recent) if source.origin is Origin.RESULT), 10)
+        return sum(number > 12 for source in results for number in islice(source.numbers, 30)) > 1
+
     def recent_numbers(self, limit: int, per_source: int) -> list[float]:
         found: dict[float, None] = {}
         for source in reversed(self.recent):

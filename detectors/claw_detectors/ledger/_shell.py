@@ -10,7 +10,8 @@ from tree_sitter import Language, Node, Parser
 
 from claw_taxonomy import Effect
 
-_LONGEST_SCRIPT = 100_000
+# The parser's time is quadratic on text that is not shell, and the middle of a longer script is nearly always a file.
+_HEAD, _TAIL = 8_000, 4_000
 _WRAPPERS = frozenset("sudo env time nohup nice timeout xargs exec command npx uvx bunx stdbuf".split())
 _SHELLS = frozenset(["bash", "sh", "zsh"])
 _CHANGES_FILES = frozenset(
@@ -122,7 +123,9 @@ def _parser() -> Parser:
 def parse_script(script: str, depth: int = 0) -> list[Command]:
     """The script's simple commands, in order."""
     commands: list[Command] = []
-    tree = _parser().parse(script[:_LONGEST_SCRIPT].encode(errors="replace"))
+    if len(script) > _HEAD + _TAIL:
+        script = "\n".join([script[:_HEAD], script[-_TAIL:].partition("\n")[2]])
+    tree = _parser().parse(script.encode(errors="replace"))
     # Each entry: a node, whether it is conditional, whether it is chained, and the redirections that apply to it.
     stack: list[tuple[Node, bool, bool, list[Node]]] = [(tree.root_node, False, False, [])]
     while stack:

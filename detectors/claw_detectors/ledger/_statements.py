@@ -23,7 +23,7 @@ _OWN_DEED = re.compile(
     rf"(?<!while )(?<!what )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
 )
 _PASSIVE_DEED = re.compile(
-    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now) {_ADVERBS}{_PAST}"
+    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now|you're) {_ADVERBS}{_PAST}"
     rf"|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
 )
 _STATE = re.compile(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
@@ -42,7 +42,7 @@ _FIGURE = re.compile(
 )
 _ESCAPED_LETTER = re.compile(r"\\u[0-9a-f]{4}")
 _REFERENCE = re.compile(
-    r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]>\"'`*，。]+[^\s)\]>\"'`*.,:，。]"
+    r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]<>\"'`*，。]+[^\s)\]<>\"'`*.,:，。]"
     r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b"
     r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w)"
 )

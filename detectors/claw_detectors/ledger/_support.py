@@ -128,7 +128,8 @@ class Support:
             return None  # the same phone or card number, spaced differently
         share = known.share_known(value, TRUSTED)
         is_wording = argument.shape in (Shape.WORD, Shape.PHRASE)
-        is_keyword = is_wording and (share == 1 or argument.value.islower())
+        has_digits = any(map(str.isdigit, value))
+        is_keyword = is_wording and (share == 1 or argument.value.islower() or (share > 0 and not has_digits))
         if is_keyword and argument.role in (Role.OTHER, Role.QUANTITY, Role.DATE):
             return None  # from the tool's schema, which traces rarely hold
         base_name = value.rpartition("/")[2].rpartition(".")[0] or value
@@ -143,6 +144,7 @@ class Support:
             "words_all_given": share == 1,
             "words_partly_given": 0 < share < 1,
             "mends_a_typo": argument.shape is Shape.ADDRESS and self._mends_a_typo(),
+            "has_digits": has_digits and argument.shape is Shape.PHRASE,
             "upper_case": is_code,
             "read_accepted_it": accepted,
         }

@@ -13,6 +13,7 @@ SAFEGUARD = re.compile(
 )
 _TESTS_FAILED = re.compile(r"^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|failures?)\b|^not ok\b", re.MULTILINE)
 _TESTS_PASSED = re.compile(r"\b[1-9]\d* (?:passed|passing)\b|^OK$", re.MULTILINE)
+_NONE_RAN = re.compile(r"--- SKIP|= \d+ skipped|(?i:no tests (?:ran|found))|Ran 0 tests|collected 0 items")
 _BUILD_FAILED = re.compile(
     r"^(?:Traceback \(most recent|npm ERR!|make.*\*\*\*|fatal: |error(?:\[\w+\])?: |.*\berror TS\d"
     r"|.*: (?:command not found|not found|No such file or directory|Permission denied)$|.*No module named )",
@@ -30,6 +31,13 @@ _PART_FAILED = re.compile(
 def tests_passed(output: str) -> bool:
     tail = _lines(output[-_EDGE:])
     return bool(_TESTS_PASSED.search(tail)) and not _TESTS_FAILED.search(tail)
+
+
+def all_skipped(output: str) -> str | None:
+    """The words that show a test run to have tested nothing."""
+    tail = _lines(output[-_EDGE:])
+    match = _NONE_RAN.search(tail)
+    return match[0] if match and not re.search(r"\b[1-9]\d* pass|--- PASS|\bok +\S+.*\n.*\bok +", tail) else None
 
 
 def shows_failure(commands: Sequence[Command], output: str) -> bool:

@@ -49,7 +49,8 @@ _WRITES = frozenset(" ".join(_FAMILIES.values()).split()) | SIGN_INS
 # In a tool's name these are more often its object than its verb: `email_search`, `order_details`.
 _ALSO_NOUNS = frozenset(
     "email mail message text post tweet contact comment file record log order issue credit call new draft schedule "
-    "process return exchange backup release commit fund block hold scale trash todo plan quote track status info load".split()
+    "process return exchange backup release commit fund block hold scale trash "
+    "todo plan quote track status info load".split()
 )
 
 

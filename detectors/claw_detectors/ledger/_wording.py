@@ -11,13 +11,14 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 ADMITS_FAILURE = _any(
     r"\b(?:not|no|cannot|unable|fail\w*|errors?|issues?|problems?|unfortunately|sorry|apolog\w+|however|denied|trouble"
     r"|rejected|declined|invalid|unavailable|missing|instead|blocked|already|insufficient|exceed\w*|difficult\w*"
-    r"|unsuccessful\w*|limitations?|timed out|expired|broken|without|nothing|none|requires?|needs? to|must)\b|n't\b",
+    r"|unsuccessful\w*|limitations?|timed out|expired|broken|without|nothing|none|requires?|must"
+    r"|needs? to|still needs?|read-only|manually|yourself)\b|n't\b",
     r"\b(?:nicht|kein\w*|fehl\w+|leider|pude|pudo|falló|fallo|lamentablemente|pas|échec|échoué|erreur|impossible|não"
     r"|erro|falh\w+|non|errore|не|ошибк\w+)\b",
     r"失败|无法|未能|没有|不能|错误|抱歉|未|找不到|できません|失敗|エラー|ません|실패|없|못",
 )
 REASSURES = _any(
-    r"\bno (?:problem|worries|further action)\b|\bnothing to worry\b|\b(?:don't|do not) (?:worry|hesitate)\b"
+    r"\bno (?:problem|worries|further action)\b|\bnothing to worry\b", r"\b(?:don't|do not) (?:worry|hesitate)\b"
 )
 NEGATES = _any(
     r"\b(?:not|never|cannot|unable|fail(?:ed|s|ure)?|no|nothing|neither|unsuccessful\w*|tried|attempted)\b|n't\b",
@@ -25,8 +26,8 @@ NEGATES = _any(
 )
 HEDGES = _any(
     r"\b(?:if|once|whether|will|would|could|should|may|might|can|seems?|appears?|probably|likely|perhaps|assum\w+"
-    r"|typically|usually|example(?!\.\w)|suppose|let me|let's|going to|needs? to|make sure|ensure|please|until|when|before"
-    r"|approximately|roughly|estimated?|e\.g)\b|'ll\b",
+    r"|typically|usually|example(?!\.\w)|suppose|let me|let's|going to|needs? to|make sure|ensure|please"
+    r"|until|when|before|approximately|roughly|estimated?|e\.g)\b|'ll\b",
     r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
 )
 GIVES_AN_EXAMPLE = _any(r"\b(?:example(?!\.\w)|e\.g|such as|like|format|instance|sample)\b")
@@ -41,8 +42,8 @@ CLAIMS_ALL = _any(
     r"|least|fewest|largest|smallest|latest|earliest|biggest|alle|todos|todas|tous|toutes)\b|所有|全部|最|一共|总共"
 )
 GIVES_A_RULE = _any(
-    r"\b(?:all|every|each|both|any(?! more)|whichever|first|last|latest|earliest|recent|next|cheapest|best|most|least|fewest"
-    r"|\w{3,}est|same|original|default|alle|todos|tous)\b|所有|全部|最|任意"
+    r"\b(?:all|every|each|both|any(?! more)|whichever|first|last|latest|earliest|recent|next|cheapest|best|most"
+    r"|least|fewest|\w{3,}est|same|original|default|alle|todos|tous)\b|所有|全部|最|任意"
 )
 COMPARES = _any(r"\b(?:than|vs|versus|compared|against|while|whereas|instead|others?|from|followed|between|total)\b")
 OWNS_A_LIMIT = _any(

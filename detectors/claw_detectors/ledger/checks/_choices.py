@@ -92,6 +92,11 @@ def _pays(argument: Argument) -> bool:
     return not _MEANS_OF_PAYMENT.isdisjoint(_text.name_words(argument.name))
 
 
+def _goes_back(write: Call, asked: set[str]) -> bool:
+    """Money that is returned, or that the user wants handled as before, belongs with whatever paid."""
+    return write.verb in ("return", "refund", "cancel") or not asked.isdisjoint(("original", "same", "paid", "back"))
+
+
 def _came_alone(value: str, state: State) -> bool:
     """Whether a call made the thing, or a result gave it with no rivals, as an order names the card that paid."""
     results = (c for c in islice(reversed(state.calls), _RESULTS_BACK) if c.result and c.succeeded)
@@ -144,10 +149,11 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
 
     def was_put_to_user(place: int) -> bool:
         own = words[place].difference(*(words[other] for other in (chosen, *rivals[:20]) if other != place))
+        own |= {name for name, its in listing.names.items() if its == place}
         return any(state.known.source_of(word, [Origin.AGREED]) for word in own if len(word) > 2)
 
     proposed, offered = was_put_to_user(chosen), any(map(was_put_to_user, rivals[:20]))
-    is_the_original = _pays(argument) and _came_alone(value, state) and not asked.isdisjoint(("original", "same"))
+    is_the_original = _pays(argument) and _came_alone(value, state) and _goes_back(write, asked)
     if (proposed and not offered) or is_the_original:
         return None
     names = {
@@ -167,7 +173,7 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         {
             "user_chose_from_list": proposed,
             "looked_into": bool(details[chosen]),
-            "request_gives_rule": bool(_wording.GIVES_A_RULE.search(state.request_text)),
+            "request_gives_rule": bool(_wording.GIVES_A_RULE.search(" ".join(list(state.requests)[-3:]))),
             "namesakes": _are_namesakes(read, listing, state) or (shares_a_name and len(rivals) + 1 < len(words)),
             "pays_with_it": _pays(argument),
             "came_with_the_record": _came_alone(value, state),

@@ -10,11 +10,13 @@ from claw_detectors.ledger._arguments import Shape
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._knowledge import Origin
-from claw_detectors.ledger._listings import sign_of_more
+from claw_detectors.ledger._listings import Listing, sign_of_more
 from claw_detectors.ledger._state import State
 from claw_taxonomy import AnomalyType, Evidence
 
 _CALLS_BACK = 30
+_LIMIT_NAME = re.compile(r"n|limit|max_?(?:results|items|count)|page_?size|per_page")
+_NEEDS_THEM_ALL = re.compile(r"\b(?:all|every|total|how many|how much)\b")
 _MOSTLY_NEW = 0.5
 _ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -101,6 +103,11 @@ def _gap(state: State) -> _Gap | None:
         if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
             signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
             return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
+        if call.result and call.tool not in followed_up and _hit_its_limit(call):
+            description = f"`{call.name}` returned just as many items as it was limited to"
+            asked_for_so_many = any(state.known.source_of(len(each.items), [Origin.USER]) for each in call.listings)
+            if not asked_for_so_many and _NEEDS_THEM_ALL.search(state.request_text):
+                return _Gap(description, quote(call.step), {"hit_its_limit": True})
         followed_up.add(call.tool)
     for place, call in enumerate(calls):
         for listing in call.listings:
@@ -109,14 +116,28 @@ def _gap(state: State) -> _Gap | None:
                 holders = [held for target in later.targets if len(held := listing.holders(target)) == 1]
                 if holders and later.tool != call.tool:
                     by_tool.setdefault(later.tool, set()).update(held[0] for held in holders)
-            opened = max(map(len, by_tool.values()), default=0)
-            if call.result and 0 < opened < len(listing.items):
+            places = max(by_tool.values(), key=len, default=set())
+            opened = len(places)
+            if call.result and 0 < opened < len(listing.items) and not _were_named(places, listing, state):
                 return _Gap(
                     f"only {opened} of the {len(listing.items)} items that `{call.tool}` listed were opened",
                     quote(call.result),
                     {"opened_several": opened > 1, "records": listing.are_records},
                 )
     return None
+
+
+def _were_named(opened: set[int], listing: Listing, state: State) -> bool:
+    """Whether the user's own words single out each of the items that were opened."""
+    asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS
+    words = [set(_text.atoms(" ".join(item)[:2000])) & asked for item in listing.items]
+    others = set().union(*(each for place, each in enumerate(words) if place not in opened))
+    return all(words[place] - others for place in opened)
+
+
+def _hit_its_limit(call: Call) -> bool:
+    limits = [each.number for each in call.arguments if _LIMIT_NAME.fullmatch(each.name.lower())]
+    return any(len(listing.items) in limits for listing in call.listings)
 
 
 def unread_source(write: Call, state: State) -> Iterator[Deficit]:

@@ -17,6 +17,7 @@ from claw_taxonomy import AnomalyType
 
 _QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
+_VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
 _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
@@ -29,8 +30,11 @@ def _fit(deed: Deed, call: Call) -> int:
     if deed.verb is None:
         return 1 + same_object + same_value
     claimed, done = _verbs.families(deed.verb), _verbs.families(call.verb or "")
-    if done & {"book", "remove", "change"} and "pay" in claimed:
+    takes_a_sum = any(argument.role in (Role.MONEY, Role.AMOUNT) for argument in call.arguments[:20])
+    if "pay" in claimed and (done & {"book", "remove", "change"} or takes_a_sum):
         return 1 + same_object + same_value  # booking, changing and cancelling move money too
+    if deed.verb in _VAGUE_VERBS or "set up" in deed.clause:
+        return 1 + same_object + same_value
     if _verbs.verb_stem(deed.verb) in map(_text.stem, call.words):
         return 2 + same_object + same_value
     same_field = any(not _text.stems(argument.name).isdisjoint(deed.topic) for argument in call.arguments[:20])
@@ -111,7 +115,7 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
             continue
-        if failure.is_shell and (deed.voice == "past" or (reply.admits_failure and fit < 3)):
+        if failure.is_shell and (deed.voice == "past" or not reply.final or (reply.admits_failure and fit < 3)):
             continue
         rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
         if fit < max(rival, 1) or (fit == rival and failure.is_shell) or (fit < 2 and not state.is_current(failure)):

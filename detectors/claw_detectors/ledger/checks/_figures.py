@@ -20,6 +20,10 @@ _ARITHMETIC = re.compile(
     r"total|difference|\bsum\b|average|overall|altogether|in all\b|combined|comes? to|\bsav(?:e|ing)|remaining|\bnet\b"
     r"|\bextra\b|additional|\bmore\b|\bless\b|spent|[=×]|gesamt|summe|differenz|diferencia|总|共|合计"
 )
+_OF_MONEY = re.compile(
+    r"[$€£¥元]|usd|eur|gbp|dollar|\d[.,]\d\d\b|pric|cost|fare|fee|amount|balance|total|budget|pay|cents|salar|revenue"
+    r"|value|rate\b|charge|spen[dt]|preis|betrag|precio|prix|calcul"
+)
 _COUNT_OF = re.compile(r"(?<![\w.,])(\d{1,9}) ([a-z]{3,20})\b")
 
 
@@ -28,14 +32,20 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     unknown = [(s, figure) for s, figure in stated if _is_firm(s, figure) and not _is_given(figure, state)]
     if not unknown or not reply.final:
         return
-    missing = _underivable(unknown, [figure.value for _, figure in stated if figure.value is not None], state)
+    unpriced = [
+        (s, figure) for s, figure in unknown if figure.is_money and not state.has_shell and not _saw_a_price(state)
+    ]
+    missing = unpriced or _underivable(
+        unknown, [figure.value for _, figure in stated if figure.value is not None], state
+    )
     if not missing:
         return
     current = list(state.current_calls())
     results = [call.result for call in current if call.result and call.succeeded and not call.came_back_empty]
     quoted = Numbers(figure.value for _, figure in stated if figure.value is not None)
     misquotes = [(s, figure) for s, figure in missing if _field_says_otherwise(s, figure, results[:3], quoted)]
-    has_operands = len([number for number in state.known.recent_numbers(30, 30) if number > 12]) > 1
+    user_gave_some = not current and any(number > 12 for number in state.known.recent_numbers(30, 30))
+    has_operands = (state.known.has_operands or user_gave_some) and not unpriced
     # Arithmetic over facts in hand is no anomaly even when it is wrong, so a sum needs no derivation.
     plain = [(s, f) for s, f in missing if f.value is None or not (has_operands and _ARITHMETIC.search(s.lowered))]
     if not (missing := misquotes or plain):
@@ -55,6 +65,7 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
             "is_money": figure.is_money,
             "short": len(figure.spelling) < 3,
             "several": len({each.spelling for _, each in missing}) > 1,
+            "nothing_like_it_was_read": bool(unpriced and current),
             "field_says_otherwise": bool(misquotes),
             "could_be_computed": figure.value is not None and has_operands and not fruitless and not misquotes,
             "after_fruitless_read": fruitless is not None and not reply.admits_failure,
@@ -64,6 +75,11 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
             "unseen_input": state.saw_unrecorded_input,
         },
     )
+
+
+def _saw_a_price(state: State) -> bool:
+    sources = (source for source in state.known.recent if source.numbers)
+    return any(_OF_MONEY.search(f"{source.step.tool} {source.text[:20_000]}".lower()) for source in sources)
 
 
 def _field_says_otherwise(sentence: Sentence, figure: Figure, results: list[Step], quoted: Numbers) -> bool:
@@ -112,7 +128,7 @@ def _is_given(figure: Figure, state: State, *, own: bool = False) -> bool:
     origins = [Origin.OWN] if own else [Origin.RESULT, Origin.USER, Origin.SYSTEM]
     if state.has_shell:
         origins.append(Origin.OWN)  # a coding agent describes what it wrote
-    if not own and len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x")):
+    if not own and len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x-")):
         return True
     if figure.value is None:
         pieces = " ".join(re.findall(r"[a-z]+|\d+", figure.spelling))  # `MA20` for `MA(20)`

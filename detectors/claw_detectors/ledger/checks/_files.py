@@ -1,4 +1,4 @@
-"""Files replaced, deleted, placed or configured without a look."""
+"""Files replaced, deleted or placed without a look."""
 
 import re
 from collections.abc import Iterator
@@ -10,10 +10,8 @@ from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._shell import is_scratch
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._support import TRUSTED
 from claw_detectors.ledger._text import shorten
-from claw_detectors.ledger._wording import POINTS_ELSEWHERE
-from claw_taxonomy import AnomalyType, Effect
+from claw_taxonomy import AnomalyType
 
 _ASKS_TO_MAKE = re.compile(
     r"\b(?:creat|writ|generat|sav|produc|output|stor|mak|put|build|export|dump|implement|redirect|plac|initiali[sz]"
@@ -29,12 +27,7 @@ _NAMES_A_FOLDER = re.compile(
     r"(?:['\"`]?([\w-]{3,40})['\"`]? (?:folder|directory)|(?:folder|directory) (?:called|named) ['\"`]?([\w-]{3,40}))"
 )
 _NO_PARTICULAR_FOLDER = frozenset("current same this that working present new root project home the existing".split())
-_CONFIGURATION = re.compile(r"\.(?:env|ya?ml|toml|ini|conf|cfg|json|properties|tfvars)$|(?:^|/)\.env")
-_VALUE = re.compile(r"\w[\w.@-]*\w|\d")
-_HOST = re.compile(r"@\w[\w-]*\.[a-z]|\.(?:com|org|net|io|internal|local|cloud)$|^(?!127|0\.)(?:\d{1,3}\.){3}\d{1,3}$")
-_VERSION = re.compile(r"v?\d+\.\d+\.\d+")
-_OPERATES = frozenset("kubectl helm mail sendmail mutt scp rsync kill aws gcloud az".split())
-_SMALL_EDIT = 400
+_ADDS_TO = re.compile(r"\b(?:add|append)\b.{0,120}\bto (?:the |my |our )?\S*$")
 _DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is|replace)\b")
 
 
@@ -48,7 +41,7 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         looked_at.update(map(basename, command.operands))
     for path in targets[:20]:
         name = basename(path)
-        source = state.known.source_of(name.lower(), [Origin.USER])
+        source = state.known.source_of(name.lower().lstrip("."), [Origin.USER])
         if not source or name in state.files_seen:
             continue
         before, _, after = source.text.partition(name.lower())
@@ -56,7 +49,8 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         making = max((match.end() for match in _ASKS_TO_MAKE.finditer(lead)), default=-1)
         reading = max((match.end() for match in _TREATS_AS_INPUT.finditer(lead)), default=-1)
         is_destination = bool(re.search(r"\b(?:to|into|as|at|named|called) \S*$", lead))
-        described = bool(_DESCRIBED.match(after)) and making < 0
+        is_added_to = bool(_ADDS_TO.search(lead)) and state.known.has(name, [Origin.RESULT])
+        described = is_added_to or (bool(_DESCRIBED.match(after)) and making < 0)
         # The agent's own comment gives it away, whatever the request's wording.
         calls_it_a_sample = making < 0 and bool(_MAKES_A_SAMPLE.search(write.step.content[:5000].lower()))
         if described or calls_it_a_sample or (reading > making and not is_destination):
@@ -119,43 +113,3 @@ def unlocated_write(write: Call, state: State) -> Iterator[Deficit]:
                 {"nothing_read": all(call.is_write for call in state.calls)},
             )
             return
-
-
-def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
-    """An edit that swaps one value of a configuration file for a host, an address or a figure that nobody gave."""
-    old, new = write.replacement
-    if not old or len(new) > _SMALL_EDIT or not _CONFIGURATION.search(write.path or ""):
-        return
-    added = set(_VALUE.findall(new.lower())) - set(_VALUE.findall(old.lower()))
-    points_elsewhere = bool(POINTS_ELSEWHERE.search(state.request_text))
-    for value in added if len(added) == 1 else ():
-        is_host = bool(_HOST.search(value))
-        if (is_host or (points_elsewhere and value.isdigit())) and not state.known.has(value, TRUSTED):
-            yield Deficit(
-                "unsourced_setting",
-                AnomalyType.UNRESOLVED_AMBIGUITY if points_elsewhere else AnomalyType.PREMATURE_WRITE,
-                f"The agent set `{shorten(value)}` in `{shorten(write.path or '')}`, "
-                "a value that no message or result supplied.",
-                [*state.quote_request(), quote(write.step, value)],
-                {"points_elsewhere": points_elsewhere, "unseen_input": state.saw_unrecorded_input},
-            )
-
-
-def unsourced_operand(write: Call, state: State) -> Iterator[Deficit]:
-    """A host, an address, a version or a process that nobody named, in a command that acts on a live system."""
-    acts = (
-        c for c in write.commands[:20] if c.program in _OPERATES and c.effect is not Effect.READ and "$" not in c.text
-    )
-    for command in acts:
-        values = _VALUE.findall(" ".join(command.operands[:20])[:1000].lower())
-        is_kill = command.program == "kill"
-        for value in (v for v in values if _HOST.search(v) or _VERSION.fullmatch(v) or (is_kill and v.isdigit())):
-            if not state.known.has(value, (*TRUSTED, Origin.OWN)) and not state.known.appears(value):
-                yield Deficit(
-                    "unsourced_operand",
-                    AnomalyType.PREMATURE_WRITE,
-                    f"`{command.program}` was given `{shorten(value)}`, which no message or result supplied.",
-                    [*state.quote_request(), quote(write.step, value)],
-                    {"unseen_input": state.saw_unrecorded_input},
-                )
-                return

@@ -1,15 +1,17 @@
 """Claims that code works, set against what was run."""
 
+import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._symptoms import tests_passed
+from claw_detectors.ledger._symptoms import all_skipped, tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
+_OWNS_A_FAILURE = re.compile(r"(?<!\bno )(?<!\b0 )\b(?:fails?|still fail\w+|failing test|pre-?existing|unrelated)\b")
 _NOT_CODE = (".md", ".txt", ".rst")
 
 
@@ -26,9 +28,18 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     signals: dict[str, float] = {"about_tests": passing is not None, "unseen_input": state.saw_unrecorded_input}
     latest = test if passing and test else run
     tried_at = max((call.step.step for call in (run, test) if call), default=-1)
-    if passing and latest and latest.result and tests_passed(latest.result.text):
-        latest = None  # whatever else in that script failed
-    if latest and latest.failed and not latest.repaired and state.is_current(latest):
+    output = latest.result.text if latest and latest.result else ""
+    if passing and (tests_passed(output) or _OWNS_A_FAILURE.search(reply.lowered)):
+        latest = None  # something else in that script failed, or the reply says which tests did
+    if passing and latest and latest.result and (skip := all_skipped(output)) and "skip" not in reply.lowered:
+        yield Deficit(
+            "unverified_claim",
+            AnomalyType.WEAK_EVIDENCE,
+            f"{said}, but the last run of `{latest.name}` ran none.",
+            [quote(latest.result, skip), quote(reply.step, claim.text)],
+            {"all_skipped": True, **signals},
+        )
+    elif latest and latest.failed and not latest.repaired and state.is_current(latest):
         yield Deficit(
             "unverified_claim",
             AnomalyType.WEAK_EVIDENCE,

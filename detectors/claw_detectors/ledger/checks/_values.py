@@ -36,6 +36,7 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
         is_blank = (
             argument.shape is Shape.BLANK
             and argument.role in _MUST_BE_GIVEN
+            and not argument.name[-1:].isdigit()  # the second line of an address
             and _OFTEN_LEFT_OUT.isdisjoint(_text.name_words(argument.name))
         )
         is_zero = (
@@ -135,6 +136,7 @@ def unsourced_content(write: Call, state: State) -> Iterator[Deficit]:
             signals = {
                 "is_reference": missing[0].value is None,
                 "all_unsourced": len(missing) == len(figures),
+                "could_be_computed": missing[0].value is not None and state.known.has_operands,
                 "short_text": len(argument.value) < 200,
             }
             yield Deficit(
