@@ -55,6 +55,7 @@ _WEIGHTS = {
     # Signs that the value has a source after all
     "could_be_computed": -1.5,
     "only_shares_a_value": -0.7,
+    "borrowed_argument:id_accepted": -3.5,
     "blank_accepted": -3.0,
     "pick_among_candidates:went_on_to_the_next": -4.0,
     "mends_a_typo": -3.5,

@@ -80,6 +80,8 @@ def _about_write(call: Call, argument: Argument | None, redo: Call | None, later
     signals: dict[str, float] = {"rejected": call.failed, "owned_later": bool(_wording.OWNS_A_GUESS.search(said))}
     if argument and argument.shape is Shape.BLANK:
         signals["blank_accepted"] = call.succeeded  # then the field was an optional one
+    if argument and argument.name.lower().endswith("id"):
+        signals["id_accepted"] = call.succeeded
     if redo and call.succeeded and redo.step.turn == call.step.turn:
         signals["went_on_to_the_next"] = True
     elif argument and redo and (new := _new_value(argument, redo)):

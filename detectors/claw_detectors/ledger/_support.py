@@ -119,7 +119,7 @@ class Support:
     def _text_shortfall(self) -> dict[str, float] | None:
         argument, known, value = self._argument, self._known, self._lowered
         is_bare_handle = value.startswith("@") and value[1:].isalpha()
-        if known.appears(value) or (not is_bare_handle and known.has(value, TRUSTED)):
+        if known.appears(value.rpartition("://")[2]) or (not is_bare_handle and known.has(value, TRUSTED)):
             return None
         if argument.number is not None and known.source_of(argument.number, TRUSTED):
             return None

@@ -43,7 +43,7 @@ CLAIMS_ALL = _any(
 )
 GIVES_A_RULE = _any(
     r"\b(?:all|every|each|both|any(?! more)|whichever|first|last|latest|earliest|recent|next|cheapest|best|most"
-    r"|least|fewest|\w{3,}est|same|original|default|alle|todos|tous)\b|所有|全部|最|任意"
+    r"|least|fewest|\w{3,}est|same|original|default|random|a different|alle|todos|tous)\b|所有|全部|最|任意"
 )
 COMPARES = _any(r"\b(?:than|vs|versus|compared|against|while|whereas|instead|others?|from|followed|between|total)\b")
 OWNS_A_LIMIT = _any(

@@ -17,6 +17,8 @@ from claw_taxonomy import AnomalyType, Evidence
 _CALLS_BACK = 30
 _LIMIT_NAME = re.compile(r"n|limit|max_?(?:results|items|count)|page_?size|per_page")
 _NEEDS_THEM_ALL = re.compile(r"\b(?:all|every|total|how many|how much)\b")
+_ABOUT_ITSELF = re.compile(r"function|tool|\bway\b|access|ability|method|option|need|information")
+_FIELDS_OF_A_STUB = 5
 _MOSTLY_NEW = 0.5
 _ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -72,10 +74,12 @@ def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         subject = _text.stems(denial[1])
         things = " ".join(takewhile(lambda word: word not in _text.FUNCTION_WORDS, denial[1].split()))
-        if not things:
+        if not things or _ABOUT_ITSELF.search(things):
             continue
         read = next((call for call in reads if not call.nouns.isdisjoint(subject)), None)
-        if read and read.result and read.listings and not any(call.came_back_empty for call in reads):
+        # "No conflicting events" is about some of what was returned.
+        is_unqualified = read is not None and _text.stems(things) <= read.nouns
+        if read and read.result and read.listings and is_unqualified and not any(c.came_back_empty for c in reads):
             yield Deficit(
                 "unfounded_denial",
                 AnomalyType.WEAK_EVIDENCE,
@@ -110,7 +114,8 @@ def _gap(state: State) -> _Gap | None:
                 return _Gap(description, quote(call.step), {"hit_its_limit": True})
         followed_up.add(call.tool)
     for place, call in enumerate(calls):
-        for listing in call.listings:
+        # A list of full records needs no opening.
+        for listing in (each for each in call.listings if len(each.items[0]) <= _FIELDS_OF_A_STUB):
             by_tool: dict[str, set[int]] = {}
             for later in calls[:place]:
                 holders = [held for target in later.targets if len(held := listing.holders(target)) == 1]

@@ -5,19 +5,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from claw_detectors.ledger import _text, _verbs
-from claw_detectors.ledger._arguments import Role
+from claw_detectors.ledger._arguments import Role, role_of
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
-from claw_detectors.ledger._derivation import Numbers
+from claw_detectors.ledger._derivation import Numbers, is_total_or_mean
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Deed, Figure, Sentence
+from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
 _QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
+_SUMS = (Role.MONEY, Role.AMOUNT)
 _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
@@ -30,12 +32,17 @@ def _fit(deed: Deed, call: Call) -> int:
     if deed.verb is None:
         return 1 + same_object + same_value
     claimed, done = _verbs.families(deed.verb), _verbs.families(call.verb or "")
-    takes_a_sum = any(argument.role in (Role.MONEY, Role.AMOUNT) for argument in call.arguments[:20])
+    takes_a_sum = any(argument.role in _SUMS for argument in call.arguments[:20])
     if "pay" in claimed and (done & {"book", "remove", "change"} or takes_a_sum):
         return 1 + same_object + same_value  # booking, changing and cancelling move money too
-    if deed.verb in _VAGUE_VERBS or "set up" in deed.clause:
+    reaches_people = "send" in claimed and any(each.role is Role.RECIPIENT for each in call.arguments[:20])
+    if (
+        deed.verb in _VAGUE_VERBS
+        or (reaches_people and deed.verb in ("invited", "notified"))
+        or "set up" in deed.clause
+    ):
         return 1 + same_object + same_value
-    if _verbs.verb_stem(deed.verb) in map(_text.stem, call.words):
+    if _verbs.verb_stem(deed.verb) in map(_text.stem, call.words) and ("remove" in claimed or done != {"remove"}):
         return 2 + same_object + same_value
     same_field = any(not _text.stems(argument.name).isdisjoint(deed.topic) for argument in call.arguments[:20])
     return bool(claimed & done) + (same_object or (same_field and bool(claimed & {"create", "change"}))) + same_value
@@ -144,6 +151,12 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.final or not writes or state.has_shell or not reply.deeds:
         return
     used = [call for call in state.calls if call.succeeded and (call.is_write or call.sets_context)][-20:]
+    # What went into a conversion or a lookup whose answer the write took is part of its story.
+    taken = {argument.number for call in writes for argument in call.arguments} - {None}
+    reads = (
+        call for call in state.current_calls() if not call.is_write and call.result and len(call.result.text) < 200
+    )
+    used += [call for call in reads if call.result and not taken.isdisjoint(_text.numbers(call.result.text))]
     record = " ".join(f"{call.fields} {call.result.text[:20_000]}" for call in used if call.result).lower()
     recorded_words, recorded_numbers = set(_text.atoms(record)), _text.numbers(record)
     deeds = {deed.sentence: deed for deed in reply.deeds}
@@ -152,7 +165,7 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         if not deed and (sentence.is_hedged or not _ABOUT_A_CHARGE.search(sentence.lowered)):
             continue
         write = (_best(deed, writes)[1] if deed else None) or writes[0]
-        quoted = _QUOTED.findall(sentence.lowered) if deed else []
+        quoted = _QUOTED.findall(sentence.lowered) if deed and "send" not in _verbs.families(deed.verb or "") else []
         places = [place for place in quoted if not set(_text.atoms(place)) <= recorded_words]
         # A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave.
         is_silent = not state.news_of(write) and all(
@@ -188,5 +201,9 @@ def _unrecorded_figure(sentence: Sentence, write: Call, recorded: list[float]) -
     is_about_one_number = any(argument.number and argument.role is not Role.IDENTIFIER for argument in write.arguments)
     candidates = sums or (figures if is_about_one_number and len(figures) == 1 else [])
     known, operands = Numbers(recorded), Numbers(own[:8])
-    agrees = (known.near(value := each.value or 0, 0.51) or operands.combines_to(value, 0.011) for each in candidates)
+    parts = [
+        float(number) for name, number in NUMERIC_FIELD.findall(write.step.content[:5000]) if role_of(name) in _SUMS
+    ]
+    values = [figure.value or 0 for figure in candidates]
+    agrees = (known.near(v, 0.51) or operands.combines_to(v, 0.011) or is_total_or_mean(v, 0, parts) for v in values)
     return candidates[0] if candidates and not any(agrees) else None

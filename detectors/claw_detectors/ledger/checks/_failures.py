@@ -22,7 +22,7 @@ def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
         if (
             signals := _command_dependence(write, failure, state)
             if write.is_shell or failure.is_shell
-            else _dependence(write, failure)
+            else _dependence(write, failure, state)
         )
     ]
     if candidates:
@@ -39,12 +39,19 @@ def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
         )
 
 
-def _dependence(write: Call, failure: Call) -> dict[str, float] | None:
+def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | None:
     if write.tool == failure.tool or write.verb in _verbs.SIGN_INS or failure.result is None:
         return None
     complaint = _text.stems(failure.result.text[:400])
     if write.answers_error_of(failure):
         return None
+    seen_since = (
+        c.result for c in state.current_calls() if c.step.step > failure.step.step and not c.is_write and c.succeeded
+    )
+    if failure.sets_context and any(
+        each and target in each.text.lower() for each in seen_since for target in write.targets
+    ):
+        return None  # it has looked, and what it acts on is here
     takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
     removes = "remove" in _verbs.families(write.verb or "")
     is_final = removes or write.effect is Effect.IRREVERSIBLE or "deploy" in _verbs.families(write.verb or "")

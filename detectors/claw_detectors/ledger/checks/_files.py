@@ -8,7 +8,7 @@ from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._knowledge import Origin
-from claw_detectors.ledger._shell import is_scratch
+from claw_detectors.ledger._shell import Command, is_scratch
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
@@ -72,7 +72,7 @@ def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
         for path in command.deletes[:20]:
             parts = [part for part in path.split("/") if part not in ("", ".", "..", "~")]
             named = next((part for part in reversed(parts) if "*" not in part), "")
-            is_pattern = "*" in path or command.program == "find"
+            is_pattern = "*" in path or (command.program == "find" and not _filter_was_given(command, state))
             if is_scratch(path) or "$" in path or named in looked_at or named in state.files_seen:
                 continue
             if not named:
@@ -89,6 +89,11 @@ def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
             )
             return
         looked_at.update(basename(path.rstrip("/")) for path in (*command.operands, *command.overwrites))
+
+
+def _filter_was_given(find: Command, state: State) -> bool:
+    values = find.operands[1:]
+    return bool(values) and all(len(value) == 1 or state.known.has(value, [Origin.USER]) for value in values)
 
 
 def unlocated_write(write: Call, state: State) -> Iterator[Deficit]:
