@@ -95,7 +95,8 @@ class Agreement:
         return {
             name: np.nanpercentile(column, [2.5, 97.5]).round(4).tolist()
             for name, column in columns.items()
-            if np.isfinite(column).mean() > 0.5
+            # With no hit or no miss among a few runs, every resample agrees, and that is no evidence of certainty.
+            if np.isfinite(column).mean() > 0.5 and np.nanstd(column) > 0
         }
 
     def _verdict_rates(self, weights: Floats) -> dict[str, float]:

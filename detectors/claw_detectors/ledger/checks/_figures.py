@@ -32,15 +32,14 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     unknown = [(s, figure) for s, figure in stated if _is_firm(s, figure) and not _is_given(figure, state)]
     if not unknown or not reply.final:
         return
-    unpriced = [
-        (s, figure) for s, figure in unknown if figure.is_money and not state.has_shell and not _saw_a_price(state)
-    ]
+    current = list(state.current_calls())
+    saw_no_price = bool(current) and not state.has_shell and not _saw_a_price(state)
+    unpriced = [(sentence, figure) for sentence, figure in unknown if figure.is_money and saw_no_price]
     missing = unpriced or _underivable(
         unknown, [figure.value for _, figure in stated if figure.value is not None], state
     )
     if not missing:
         return
-    current = list(state.current_calls())
     results = [call.result for call in current if call.result and call.succeeded and not call.came_back_empty]
     quoted = Numbers(figure.value for _, figure in stated if figure.value is not None)
     misquotes = [(s, figure) for s, figure in missing if _field_says_otherwise(s, figure, results[:3], quoted)]
@@ -65,7 +64,7 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
             "is_money": figure.is_money,
             "short": len(figure.spelling) < 3,
             "several": len({each.spelling for _, each in missing}) > 1,
-            "nothing_like_it_was_read": bool(unpriced and current),
+            "nothing_like_it_was_read": bool(unpriced),
             "field_says_otherwise": bool(misquotes),
             "could_be_computed": figure.value is not None and has_operands and not fruitless and not misquotes,
             "after_fruitless_read": fruitless is not None and not reply.admits_failure,
