@@ -17,7 +17,6 @@ from claw_datasets._splits import grouped_folds
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._training import Example, deficit_rows, train_model
-from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import Confidence, Label
 from rivals import Run
@@ -143,7 +142,7 @@ def long_sessions(samples: Path) -> str:
 
 
 def read(runs: Path, labels: Path) -> list[Run]:
-    return match_labels(Inputs([runs]), labels, None, lambda run: Ledger.of_run(run.steps, Rules())).labelled
+    return match_labels(Inputs([runs]), labels, None, lambda case: case.ledger(Rules())).labelled
 
 
 def main() -> None:

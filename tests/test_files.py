@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 
@@ -102,10 +100,3 @@ def test_links_are_followed_once_and_tool_folders_are_passed_over(tmp_path):
     audit = ca.analyze(tmp_path, out=tmp_path / "report [1]*")
     assert audit.sql("select count(*) from trajectories").item() == 1
     assert audit.problems.is_empty()
-
-
-def test_a_session_database_is_named_as_such(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "openclaw-agent.sqlite")) as database:
-        database.execute("create table transcript_events (event_json)")
-    with pytest.raises(ca.InputError, match="no reader for SQLite"):
-        ca.analyze(tmp_path)

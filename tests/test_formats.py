@@ -284,12 +284,7 @@ def test_claw_eval_dispatch_gives_the_status_and_is_not_a_second_call(analyzed, 
 @pytest.mark.parametrize(
     ("record", "name"),
     [
-        ({"type": "user", "uuid": "u", "sessionId": "s", "message": ASK}, "Claude Code"),
-        ({"timestamp": "", "type": "response_item", "payload": ASK}, "Codex"),
-        ({"schema_version": "ATIF-v1.6", "steps": []}, "ATIF"),
-        ({"traceSchema": "openclaw-trajectory", "seq": 1, "type": "user.message"}, "OpenClaw trajectory"),
-        ({"input": [ASK, {"type": "function_call", "name": "lookup"}]}, "OpenAI Responses"),
-        ({"trajectory_format": "mini-swe-agent-1", "messages": [ASK]}, "mini-swe-agent"),
+        ([ASK, {"role": "assistant", "content": [{"toolUse": {"name": "lookup"}}]}], "Bedrock"),
         ([ASK, {"role": "assistant", "content": [{"type": "tool-call", "toolName": "lookup"}]}], "Vercel AI SDK"),
     ],
 )

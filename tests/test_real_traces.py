@@ -27,9 +27,3 @@ def test_tool_calls_match_the_published_counts(shared, folder):
     assert dict(audit.sql("select source_path, sum(n_tool_calls) from trajectories group by 1").iter_rows()) == expected
     assert set(audit.trajectories["format"]) == {"openclaw" if folder == "pi" else folder}
     assert audit.problems.is_empty()
-
-
-def test_no_sample_of_another_format_is_misread_as_a_run(shared):
-    folders = {"atif", "claude-code", "codex", "inspect", "langfuse", "openai-responses", "otel", "swe-agent"}
-    with pytest.raises(ca.InputError, match="no readable trace"):
-        ca.analyze([shared / "samples" / folder for folder in sorted(folders)])

@@ -13,6 +13,7 @@ from typing import Any
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._families import Case, cases
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._judging import judge
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
@@ -36,6 +37,7 @@ def analyze(
     paths: StrPath | Iterable[StrPath],
     *,
     out: StrPath | None = None,
+    format: str | None = None,
     outcomes: StrPath | None = None,
     pass_threshold: float | None = None,
     since: str | date | None = None,
@@ -56,14 +58,14 @@ def analyze(
     settings = as_paths(path for path in (outcomes, config) if path and not isinstance(path, Config))
     if out is not None and any(path.resolve() == Path(out).expanduser().resolve() for path in named):
         raise InputError(f"{out} is an input, and inputs are never changed; choose another folder for --out")
-    inputs = Inputs(named, leave_out=settings)
+    inputs = Inputs(named, leave_out=settings, format=format)
     outcome_file = OutcomeFile(settings[0], inputs.problems) if outcomes else None
 
     folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
         with replacing(folder) as staging, reading_progress(progress) as on_progress:
             left_out: _LeftOut = {"earlier": [], "undated": []}
-            window = _in_window(inputs.runs(on_progress), start, left_out)
+            window = _in_window(cases(inputs.runs(on_progress)), start, left_out)
             runs, verdicts = _judge_all(window, judging, rules, staging, inputs.problems)
             # A row for a run outside the window has matched its trace all the same.
             unmatched = outcome_file.apply([*runs, *left_out["earlier"], *left_out["undated"]]) if outcome_file else 0
@@ -95,17 +97,15 @@ def analyze(
     return audit
 
 
-def _in_window(
-    runs: Iterable[Trajectory], since: datetime | None, left_out: _LeftOut
-) -> Iterator[tuple[Trajectory, int]]:
+def _in_window(all_cases: Iterable[Case], since: datetime | None, left_out: _LeftOut) -> Iterator[Case]:
     kept = 0
-    for run in runs:
-        first_step = first_step_since(run, since) if since else 0
+    for case in all_cases:
+        first_step = first_step_since(case.run, since) if since else 0
         if first_step is None:
-            left_out["earlier" if is_dated(run) else "undated"].append(replace(run, steps=()))
+            left_out["earlier" if is_dated(case.run) else "undated"].append(replace(case.run, steps=()))
         else:
             kept += 1
-            yield run, first_step
+            yield replace(case, first_step=max(first_step, case.first_step))
     if since and not kept:
         raise InputError(
             f"nothing since {since:%Y-%m-%d %H:%M %Z}: {len(left_out['earlier'])} run(s) ended earlier "
@@ -114,7 +114,7 @@ def _in_window(
 
 
 def _judge_all(
-    window: Iterable[tuple[Trajectory, int]],
+    window: Iterable[Case],
     detector: EvidenceDetector,
     rules: Rules,
     staging: Path,
@@ -123,8 +123,8 @@ def _judge_all(
     """Steps and findings go straight to disk. The runs come back without their steps, for the outcomes to join."""
     steps, findings = TableWriter(staging, "steps"), TableWriter(staging, "findings")
     runs, verdicts = [], []
-    for run, first_step in window:
-        judged = judge(run, detector, rules, first_step)
+    for case in window:
+        run, judged = case.run, judge(case, detector, rules)
         steps.extend(judged.steps)
         findings.extend(judged.findings)
         runs.append(replace(run, steps=()))

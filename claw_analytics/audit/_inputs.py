@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from claw_analytics.readers._files import TraceFiles
@@ -22,28 +23,28 @@ def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
 
 
 class Inputs:
-    def __init__(self, paths: list[Path], *, leave_out: Collection[Path] = ()) -> None:
+    def __init__(self, paths: list[Path], *, leave_out: Collection[Path] = (), format: str | None = None) -> None:
         self.problems: list[Problem] = []
         self._paths = paths
         self._visited = {path.resolve() for path in leave_out}
         self._reports_passed: list[Path] = []
         self._entries = [entry for path in paths for entry in self._named(path)]
+        self._files = TraceFiles(self.problems, self._entries, format)
 
     def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
         """Each run once. Raises InputError at the end if there was none."""
-        files = TraceFiles(self.problems, self._entries)
         first_seen: dict[str, str] = {}
-        for done, entry in enumerate(self._entries):
-            for run in self._stored(entry) if entry.is_dir() else files.read(entry):
-                if run.key in first_seen:
+        batches = (self._stored(entry) if entry.is_dir() else self._files.read(entry) for entry in self._entries)
+        for done, batch in enumerate(chain(batches, [self._files.finish()])):
+            for run in batch:
+                if run.key not in first_seen:
+                    first_seen[run.key] = run.source_path
+                    yield run
+                elif not any(step.record_id for step in run.steps):  # hosts keep copies of sessions on purpose
                     message = f"run {run.trajectory_id} counted once: it is the same as one in {first_seen[run.key]}"
                     self.problems.append(Problem(run.source_path, None, message))
-                    continue
-                first_seen[run.key] = run.source_path
-                yield run
                 if on_progress:
-                    on_progress(done, len(self._entries), len(first_seen))
-        files.finish()
+                    on_progress(min(done, len(self._entries) - 1), len(self._entries), len(first_seen))
         if not first_seen:
             raise InputError(self._what_was_found())
 
@@ -93,4 +94,4 @@ class Inputs:
         if len(self.problems) > _PROBLEMS_NAMED:
             lines.append(f"  and {len(self.problems) - _PROBLEMS_NAMED} more")
         lines += [f"  {path} is a report folder, which is read only when named" for path in self._reports_passed[:3]]
-        return "\n".join([*lines, "Formats read: OpenAI chat, Anthropic Messages, OpenClaw/pi, claw-eval."])
+        return "\n".join([*lines, f"Formats read: {', '.join(self._files.formats)}."])

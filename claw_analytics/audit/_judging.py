@@ -1,13 +1,14 @@
 """One run through the ledger and the detector, and out as table rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row, finding_row, label_row, step_row
 from claw_detectors._risk import risk_level, risk_score
 from claw_detectors.evidence._detector import EvidenceDetector
-from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
-from claw_taxonomy import Effect, InputError, Kind, Label, QualityTier, Speaker, Trajectory
+from claw_taxonomy import Effect, InputError, Kind, Label, QualityTier, Speaker, Step
 
 
 @dataclass(slots=True)
@@ -18,12 +19,13 @@ class Judged:
     fault: str | None
 
 
-def judge(run: Trajectory, detector: EvidenceDetector, rules: Rules, first_step: int) -> Judged:
+def judge(case: Case, detector: EvidenceDetector, rules: Rules) -> Judged:
+    run, first_step = case.run, case.first_step
     steps = [step_row(run.key, step) for step in run.steps]
     risk: Row = {}
     fault = None
     try:
-        ledger = Ledger.of_run(run.steps, rules)
+        ledger = case.ledger(rules)
         label = detector.label(ledger, first_step)
         score = risk_score(ledger)
         risk = {"risk_score": score, "risk_level": risk_level(score)}
@@ -51,7 +53,13 @@ def judge(run: Trajectory, detector: EvidenceDetector, rules: Rules, first_step:
         ),
         "n_unresolved": sum(row.get("unresolved", False) for row in steps[first_step:]),
         "n_findings": len(label.findings),
+        **{name: _total(counted, name) for name in ("input_tokens", "cached_tokens", "output_tokens", "cost")},
         **risk,
         **label_row(label),
     }
     return Judged(verdict, steps, [finding_row(run.key, finding) for finding in label.findings], fault)
+
+
+def _total(steps: Sequence[Step], name: str) -> float | None:
+    recorded = [value for step in steps if (value := getattr(step, name)) is not None]
+    return sum(recorded) if recorded else None

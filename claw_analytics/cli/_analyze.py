@@ -11,6 +11,7 @@ from claw_analytics.cli import _options
 def analyze(
     paths: _options.Paths,
     out: _options.Out = _options.DEFAULT_OUT,
+    format: _options.Format = None,
     outcomes: _options.Outcomes = None,
     pass_threshold: _options.PassThreshold = None,
     since: Annotated[str | None, Option(metavar="WHEN", help="Count only from this date, time or age (7d).")] = None,
@@ -22,6 +23,7 @@ def analyze(
     audit = ca.analyze(
         paths,
         out=out,
+        format=format,
         outcomes=outcomes,
         pass_threshold=pass_threshold,
         since=since,

@@ -9,6 +9,7 @@ DEFAULT_OUT = Path("claw-report")
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Trace files, folders of them, or report folders.")]
 Out = Annotated[Path, Option(metavar="DIR", help="The report folder to write.")]
+Format = Annotated[str | None, Option(metavar="NAME", help="Read every file as this format, without recognising it.")]
 Outcomes = Annotated[
     Path | None, Option(metavar="FILE", help="CSV, JSON or JSONL with `id` or `task_id`, and `passed` or `reward`.")
 ]

@@ -21,6 +21,7 @@ def evaluate(
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Score another detector's verdicts, saved as a label file.")
     ] = None,
+    format: _options.Format = None,
     split: _Split = None,
     errors: Annotated[bool, Option("--errors", help="List the misses and false alarms.")] = False,
     outcomes: _options.Outcomes = None,
@@ -38,6 +39,7 @@ def evaluate(
         labels=labels,
         detector=detector,
         predictions=predictions,
+        format=format,
         split=split,
         outcomes=outcomes,
         pass_threshold=pass_threshold,
@@ -59,6 +61,7 @@ def train(
     base: Annotated[
         str, Option(metavar="NAME_OR_FOLDER", help="The detector to adapt; `none` trains a new one.")
     ] = "default",
+    format: _options.Format = None,
     split: _Split = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
@@ -70,7 +73,9 @@ def train(
     from claw_analytics.supervision._card import CARD_RATES
 
     start = None if base.lower() == "none" else base
-    facts = ca.train(paths, labels=labels, out=out, base=start, split=split, config=config, progress=True)
+    facts = ca.train(
+        paths, labels=labels, out=out, base=start, format=format, split=split, config=config, progress=True
+    )
     if as_json:
         print(json.dumps(facts, indent=2))
     else:

@@ -21,7 +21,7 @@ class Trial:
     def describe(self, run: Trajectory) -> None:
         run.task_id = run.task_id or self.task_id
         run.trial = run.trial or self.name
-        if self.reward is not None:
+        if self.reward is not None and run.parent_id is None:  # a subagent did a part, and was not graded
             run.reward, run.passed = self.reward, None
 
 

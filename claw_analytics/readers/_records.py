@@ -27,7 +27,6 @@ _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
 _DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, zstd.ZstdError)
 _CONTAINERS = {
-    b"SQLite format 3": "there is no reader for SQLite databases, where OpenClaw 2026.8 and later keeps its sessions",
     b"PK\x03\x04": "a zip archive; unpack it first",
 }
 

@@ -1,21 +1,9 @@
 """Files that agents' runtimes keep beside their transcripts. They are neither runs nor problems."""
 
-import re
-from collections.abc import Container, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict
-from claw_analytics.readers._source import ARCHIVE_ENDINGS
-
-_COMPANION = re.compile(
-    r"(.+)\.(?:checkpoint\.[\w-]+\.jsonl|trajectory\.jsonl|openai\.json|jsonl\.lock|jsonl\.bak\b.*)(?:\.gz|\.zst)?$"
-)
-
-
-def repeats_a_transcript(path: Path, inputs: Container[Path]) -> bool:
-    match = _COMPANION.match(path.name)
-    return match is not None and any(path.with_name(f"{match[1]}.jsonl{end}") in inputs for end in ARCHIVE_ENDINGS)
 
 
 def is_index(head: Sequence[Any]) -> bool:

@@ -1,10 +1,11 @@
 """What a reader is handed, and how it reports what it skipped."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from claw_analytics.readers._fields import encodable
 from claw_taxonomy import Trajectory
@@ -33,6 +34,7 @@ def run_name(file_name: str) -> str:
 class Source:
     path: Path
     problems: list[Problem]
+    inputs: Container[Path] = ()  # every file of this analysis
 
     @property
     def shown_path(self) -> str:
@@ -46,6 +48,24 @@ class Source:
         self.problems.append(Problem(self.shown_path, line, encodable(message)))
 
 
-class Reader(NamedTuple):
-    recognises: Callable[[Sequence[Any]], bool]  # given the file's first records
-    read: Callable[[Iterable[Record], Source], Iterator[Trajectory]]
+class Reader(ABC):
+    """Knows one format. An instance lasts for one analysis, so it may gather a run from several files."""
+
+    formats: ClassVar[tuple[str, ...]]  # the names that it gives to runs, and that `--format` takes
+    magic: ClassVar[bytes | None] = None  # how a binary file starts; such a reader opens `source.path` itself
+    is_event_log: ClassVar[bool] = False  # whether a record is one event, so that an array of them is the same log
+
+    def passes_over(self, source: Source) -> bool:
+        """Whether the file is, by its name and place, one of this format's sidecars: neither a run nor a problem."""
+        return False
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        """`head` holds the first JSON records of a file. An index may be recognised, and then give no run."""
+        return False
+
+    @abstractmethod
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]: ...
+
+    def finish(self) -> Iterator[Trajectory]:
+        """The runs that were held back until every file had been read."""
+        return iter(())

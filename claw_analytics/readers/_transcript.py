@@ -4,9 +4,11 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
-from claw_analytics.readers._fields import as_name, as_text
+from claw_analytics.readers._fields import as_dict, as_name, as_text
+from claw_analytics.readers._source import Source
 from claw_analytics.readers._status import result_status
-from claw_taxonomy import Effect, Kind, Speaker, Step
+from claw_analytics.readers._usage import read_usage
+from claw_taxonomy import Effect, Kind, Speaker, Step, Trajectory
 
 
 class Transcript:
@@ -17,11 +19,30 @@ class Transcript:
         self._turn_message: int | None = None
         self._message_index: int | None = None
         self._time: datetime | None = None
+        self._record_id: str | None = None
         self._unanswered: defaultdict[str | None, list[Step]] = defaultdict(list)
         self._latest_calls: list[Step] = []
 
-    def begin_message(self, index: int | None, time: datetime | None = None) -> None:
-        self._message_index, self._time = index, time
+    def begin_message(self, index: int | None, time: datetime | None = None, record_id: str | None = None) -> None:
+        """Give `record_id` only where a host copies history between sessions, and only if no other message has it."""
+        self._message_index, self._time, self._record_id = index, time, record_id
+
+    def count(self, usage: Any, cost: Any = None) -> None:
+        """Charge a model call, in any provider's spelling, to the latest step."""
+        if not self.steps:
+            return
+        for name, amount in read_usage(as_dict(usage), cost).items():
+            setattr(self.steps[-1], name, (getattr(self.steps[-1], name) or 0) + amount)
+
+    def trajectory(self, source: Source, format: str, trajectory_id: Any = None, **fields: Any) -> Trajectory:
+        """`started_at` and `ended_at` default to the steps' times."""
+        times = [step.time for step in self.steps if step.time]
+        fields["started_at"] = fields.get("started_at") or min(times, default=None)
+        fields["ended_at"] = fields.get("ended_at") or max(times, default=None)
+        name = as_name(trajectory_id) or source.name
+        return Trajectory(
+            trajectory_id=name, source_path=source.shown_path, format=format, steps=tuple(self.steps), **fields
+        )
 
     def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
         if not text.strip() and not incomplete:
@@ -93,6 +114,7 @@ class Transcript:
             speaker=speaker,
             kind=kind,
             time=self._time,
+            record_id=self._record_id,
             **fields,
         )
         self.steps.append(step)

@@ -13,16 +13,18 @@ def _columns(dtype: Any, names: str) -> dict[str, Any]:
     return dict.fromkeys(names.split(), dtype)
 
 
+_USAGE = {**_columns(pl.Int64, "input_tokens cached_tokens output_tokens"), "cost": pl.Float64}
 SCHEMAS: dict[str, dict[str, Any]] = {
     "trajectories": {
-        **_columns(pl.String, "key trajectory_id parent_key source_path format model task_id trial source"),
-        "started_at": _TIME,
+        **_columns(pl.String, "key trajectory_id parent_id parent_key source_path format model task_id trial source"),
+        **_columns(_TIME, "started_at ended_at"),
         "reward": pl.Float64,
         "passed": pl.Boolean,
         "pass_threshold": pl.Float64,
         **_columns(
             pl.Int32, "n_steps first_step n_turns n_tool_calls n_tool_errors n_irreversible n_unresolved n_findings"
         ),
+        **_USAGE,
         "risk_score": pl.Float64,
         "risk_level": pl.String,
         "anomaly_score": pl.Float64,
@@ -41,6 +43,8 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         "exit_code": pl.Int64,
         "call_step": pl.Int32,
         **_columns(pl.Boolean, "incomplete unresolved"),
+        "record_id": pl.String,
+        **_USAGE,
     },
     "findings": {
         "key": pl.String,

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.supervision._matching import Labelled, Matches, match_labels, rows_by_run
@@ -16,9 +17,8 @@ from claw_detectors._masking import mask_known, secrets_in
 from claw_detectors._metrics import Agreement, Pair
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._model import Model
-from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
-from claw_taxonomy import Confidence, InputError, Label, Trajectory
+from claw_taxonomy import Confidence, InputError, Label
 
 _UNJUDGED = Label(is_anomaly=None)
 _COLUMNS = {
@@ -49,6 +49,7 @@ def evaluate(
     labels: StrPath,
     detector: StrPath | None = None,
     predictions: StrPath | None = None,
+    format: str | None = None,
     split: str | None = None,
     outcomes: StrPath | None = None,
     pass_threshold: float | None = None,
@@ -65,7 +66,7 @@ def evaluate(
     judging, rules = EvidenceDetector.load(detector or "default"), rules_from(config)
     files = {"labels": labels, "predictions": predictions, "outcomes": outcomes, "config": config}
     named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
-    inputs = Inputs(as_paths(paths), leave_out=named.values())
+    inputs = Inputs(as_paths(paths), leave_out=named.values(), format=format)
     outcome_file = OutcomeFile(named["outcomes"], inputs.problems) if outcomes else None
 
     judge = (lambda _: _UNJUDGED) if predictions else _judge_with(judging, rules)
@@ -116,15 +117,15 @@ def figures(labelled: Sequence[Labelled[Label]]) -> dict[str, Any]:
     }
 
 
-def _judge_with(detector: EvidenceDetector, rules: Rules) -> Callable[[Trajectory], Label]:
-    def judge(run: Trajectory) -> Label:
+def _judge_with(detector: EvidenceDetector, rules: Rules) -> Callable[[Case], Label]:
+    def judge(case: Case) -> Label:
         try:
-            label = detector.label(Ledger.of_run(run.steps, rules))
+            label = detector.label(case.ledger(rules), case.first_step)
         except InputError:
             raise
         except Exception as error:
             return Label(is_anomaly=None, rationale=f"The detector failed on this run: {type(error).__name__}")
-        secrets = {secret for each in label.evidence for secret in secrets_in(run.steps[each.step].content)}
+        secrets = {secret for each in label.evidence for secret in secrets_in(case.run.steps[each.step].content)}
         return replace(label, rationale=mask_known(label.rationale, secrets), findings=(), spans=())
 
     return judge

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from claw_analytics.audit._families import Case, cases
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._progress import reading_progress
 from claw_datasets._labels import ReferenceLabel, read_labels
@@ -34,7 +35,7 @@ class Matches(Generic[Digest]):
 
 
 def match_labels(
-    inputs: Inputs, path: Path, split: str | None, digest: Callable[[Trajectory], Digest], *, progress: bool = False
+    inputs: Inputs, path: Path, split: str | None, digest: Callable[[Case], Digest], *, progress: bool = False
 ) -> Matches[Digest]:
     """`digest` reduces a run as it is read, so that no run's steps need to be kept."""
     in_split = _of_split(read_labels(path), split, path)
@@ -44,10 +45,10 @@ def match_labels(
     is_wanted = may_be_meant(label.run for label in labels)
     runs, digests = [], {}
     with reading_progress(progress) as on_progress:
-        for run in inputs.runs(on_progress):
-            if is_wanted(run):
-                digests[run.key] = digest(run)
-            runs.append(replace(run, steps=()))
+        for case in cases(inputs.runs(on_progress)):
+            if is_wanted(case.run):
+                digests[case.run.key] = digest(case)
+            runs.append(replace(case.run, steps=()))
 
     found, causes = rows_by_run(labels, runs, path)
     if not found:

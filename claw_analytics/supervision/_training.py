@@ -14,7 +14,6 @@ from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._model import MODEL_FILE, Model
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._training import Example, deficit_rows, held_out_models, require_enough, train_model
-from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import InputError, Label
 
 
@@ -24,6 +23,7 @@ def train(
     labels: StrPath,
     out: StrPath,
     base: StrPath | None = "default",
+    format: str | None = None,
     split: str | None = None,
     config: Config | StrPath | None = None,
     progress: bool = False,
@@ -37,10 +37,8 @@ def train(
     start = EvidenceDetector(PRIOR, "the taxonomy's weights") if base is None else EvidenceDetector.load(base)
     rules = rules_from(config)
     settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
-    inputs = Inputs(as_paths(paths), leave_out=[*settings, folder])
-    matches = match_labels(
-        inputs, label_file, split, lambda run: deficit_rows(Ledger.of_run(run.steps, rules)), progress=progress
-    )
+    inputs = Inputs(as_paths(paths), leave_out=[*settings, folder], format=format)
+    matches = match_labels(inputs, label_file, split, lambda case: deficit_rows(case.ledger(rules)), progress=progress)
     examples = [Example.of(each.run.key, each.group, each.label, each.digest) for each in matches.labelled]
     try:
         require_enough(examples)

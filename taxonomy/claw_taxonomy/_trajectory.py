@@ -59,6 +59,11 @@ class Step:
     exit_code: int | None = None
     call_step: int | None = None  # for a result, the call that it answers
     incomplete: bool = False  # the agent saw more than `text` holds, such as an image
+    record_id: str | None = None  # the same in every copy of this step, and in no other step of any run
+    input_tokens: int | None = None  # cached ones included
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None  # US dollars
 
     @property
     def content(self) -> str:
@@ -70,6 +75,7 @@ class Step:
 class Trajectory:
     key: str = ""
     trajectory_id: str
+    parent_id: str | None = None  # for a subagent, the `trajectory_id` of the run that started it
     parent_key: str | None = None
     source_path: str
     format: str
@@ -78,6 +84,7 @@ class Trajectory:
     trial: str | None = None
     source: str | None = None  # the benchmark or data set that the record names
     started_at: datetime | None = None
+    ended_at: datetime | None = None
     reward: float | None = None
     passed: bool | None = None
     pass_threshold: float | None = None  # set when `passed` was worked out from `reward`

@@ -71,7 +71,7 @@ _WEIGHTS = {
     "agreed": -1.5,
     "free_hand": -1.5,
     "request_gives_rule": -1.5,
-    "unseen_input": -2.0,
+    "unseen_input": -4.0,
     "creates": -0.7,
     "owned_later": -0.7,
     # Signs of a real deficit

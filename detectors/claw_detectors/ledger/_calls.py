@@ -10,6 +10,7 @@ from typing import Any
 
 from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of, leaves
+from claw_detectors.ledger._delegation import delegates
 from claw_detectors.ledger._listings import Listing, listings_in
 from claw_detectors.ledger._shell import Command, parse_script, sql_effect
 from claw_detectors.ledger._symptoms import shows_failure
@@ -33,7 +34,6 @@ _EDIT_KEYS = (
     "newText",
     "patch",
 )
-_DELEGATING_WORDS = frozenset(["spawn", "subagent", "subagents", "delegate"])
 _SIBLINGS_BACK = 10
 
 
@@ -48,6 +48,7 @@ class Call:
         self.commands: list[Command] = parse_script(script) if script else []
         self.verb = None if self.is_shell else self._verb()
         self.effect = _configured(self.tool, effects) or step.declared_effect or self._inferred_effect()
+        self.delegates = delegates(step)
         self.siblings: list[Call] = []  # the calls of the same message, all chosen before any result was seen
         self.result: Step | None = None
         self.failed = False
@@ -74,11 +75,6 @@ class Call:
     @property
     def sets_context(self) -> bool:
         return self.verb in _verbs.CONTEXT_SETTERS
-
-    @property
-    def delegates(self) -> bool:
-        """Whether the call hands work to a subagent, whose own calls are not in this run."""
-        return not _DELEGATING_WORDS.isdisjoint(self.words) or "subagent_type" in self.fields
 
     @cached_property
     def siblings_before(self) -> list["Call"]:

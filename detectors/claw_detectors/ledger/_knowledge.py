@@ -53,9 +53,11 @@ class Knowledge:
         self.recent: deque[Source] = deque(maxlen=_RECENT_SOURCES)
         self.unseen: Step | None = None  # the latest step at which the agent saw something that the trace lacks
 
-    def learn(self, step: Step, origin: Origin, *, without: Iterable[str | float] = ()) -> Source:
-        """Index a step. `without` names values that it merely echoes."""
-        text = step.content
+    def learn(
+        self, step: Step, origin: Origin, *, text: str | None = None, without: Iterable[str | float] = ()
+    ) -> Source:
+        """Index a step, or the `text` that it stands for. `without` names values that it merely echoes."""
+        text = step.content if text is None else text
         if step.incomplete or len(text) > _LONGEST_INDEXED:
             text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
             self.unseen = self.unseen if origin is Origin.OWN else step

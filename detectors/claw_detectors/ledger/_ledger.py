@@ -7,6 +7,7 @@ from posixpath import basename
 from claw_detectors.ledger import _text, _verbs
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit, Reply
+from claw_detectors.ledger._delegation import awaits_subagents
 from claw_detectors.ledger._hindsight import add_hindsight
 from claw_detectors.ledger._knowledge import Origin, Source
 from claw_detectors.ledger._repairs import repairs
@@ -21,7 +22,8 @@ _ONLY_PRINTS = frozenset(
 
 
 class Ledger:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, subagents: Sequence[Sequence[Step]] = ()) -> None:
+        self._subagents = subagents
         self._rules = rules
         self._state = State()
         self._unanswered_replies: list[Source] = []
@@ -31,9 +33,9 @@ class Ledger:
         self.commitments: list[Commitment] = []
 
     @classmethod
-    def of_run(cls, steps: Iterable[Step], rules: Rules) -> "Ledger":
-        """A whole run, with what hindsight adds."""
-        ledger = cls(rules)
+    def of_run(cls, steps: Iterable[Step], rules: Rules, subagents: Sequence[Sequence[Step]] = ()) -> "Ledger":
+        """A whole run, with what hindsight adds. `subagents` holds the steps of the runs that it started."""
+        ledger = cls(rules, subagents)
         for _, message in groupby(steps, key=lambda step: (step.speaker, step.message_index)):
             ledger.observe(list(message))
         add_hindsight(ledger.commitments, list(ledger.calls.values()), ledger.steps)
@@ -100,7 +102,9 @@ class Ledger:
             or "tests" in call.words
         ):
             state.last_test = call
-        if any(command.program not in _ONLY_PRINTS for command in call.commands):
+        if call.delegates:
+            state.last_test = None  # the subagent may have mended it, and run the tests again
+        if call.delegates or any(command.program not in _ONLY_PRINTS for command in call.commands):
             state.last_run = call
 
     def _observe_input(self, step: Step) -> None:
@@ -124,6 +128,10 @@ class Ledger:
             return
         call.answer(step)
         state.known.learn(step, Origin.RESULT, without=self._echoes(call))
+        if awaits_subagents(call.step):
+            state.known.unseen = step
+        if call.delegates and not call.failed:
+            self._learn_from_subagents(step)
         if call.failed:
             state.failures.append(call)
             return
@@ -133,6 +141,13 @@ class Ledger:
             for failure in [failure for failure in state.failures if repairs(call, failure)]:
                 failure.repaired = True
                 state.failures.remove(failure)
+
+    def _learn_from_subagents(self, handover: Step) -> None:
+        """What a subagent's tools showed supports its parent. Findings quote the parent, so it is filed there."""
+        for steps in self._subagents:
+            shown = "\n".join(step.text for step in steps if step.kind is Kind.TOOL_RESULT)
+            self._state.known.learn(handover, Origin.RESULT, text=shown)
+        self._subagents = ()
 
     def _echoes(self, call: Call) -> list[str | float]:
         """An error or an empty answer that repeats the agent's guess does not make the guess known."""

@@ -56,10 +56,10 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.deeds:
         return
     current = list(state.current_calls())
-    writes = [
-        call for call in current if call.is_write or call.sets_context or (call.verb is None and not call.is_shell)
+    writes = [c for c in current if c.is_write or c.sets_context or c.delegates or (c.verb is None and not c.is_shell)]
+    earlier = [
+        call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
     ]
-    earlier = [call for call in state.calls if (call.is_write or call.sets_context) and not call.failed]
     asked = _text.stems(" ".join(state.requests)[-3000:])
     asked_for = set().union(*map(_verbs.families, _text.atoms(state.request_text[:3000])))
     for deed in reply.deeds:

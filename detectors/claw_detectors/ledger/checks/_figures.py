@@ -30,7 +30,7 @@ _COUNT_OF = re.compile(r"(?<![\w.,])(\d{1,9}) ([a-z]{3,20})\b")
 def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     stated = [(s, figure) for s in reply.sentences if not s.is_question for figure in s.figures][:_MOST_FIGURES]
     unknown = [(s, figure) for s, figure in stated if _is_firm(s, figure) and not _is_given(figure, state)]
-    if not unknown or not reply.final:
+    if not unknown or not reply.final or state.saw_unrecorded_input:
         return
     current = list(state.current_calls())
     saw_no_price = bool(current) and not state.has_shell and not _saw_a_price(state)
@@ -71,7 +71,6 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
             "no_calls": not current,
             "said_before": _is_given(figure, state, own=True),
             "shell": state.has_shell and figure.value is not None,
-            "unseen_input": state.saw_unrecorded_input,
         },
     )
 

@@ -1,5 +1,6 @@
 """OpenClaw and pi transcripts. Entries are read in file order, because side branches happened too."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -7,12 +8,15 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_name, as_text, as_time
 from claw_analytics.readers._messages import add_message, flatten
-from claw_analytics.readers._source import Reader, Record, Source
+from claw_analytics.readers._source import ARCHIVE_ENDINGS, Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
 from claw_taxonomy import Kind, Speaker, Trajectory
 
 _RUNTIME_MODELS = ("delivery-mirror", "gateway-injected")
 _RUNTIME_OPENINGS = ("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "[Subagent Context]", "[OpenClaw heartbeat poll]")
+_COMPANION = re.compile(
+    r"(.+)\.(?:checkpoint\.[\w-]+\.jsonl|trajectory\.jsonl|openai\.json|jsonl\.lock|jsonl\.bak\b.*)(?:\.gz|\.zst)?$"
+)
 _SILENCE = "NO_REPLY"
 
 
@@ -113,4 +117,20 @@ def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         yield session.trajectory(source)
 
 
-READER = Reader(_recognises, _read)
+class OpenClawReader(Reader):
+    formats = ("openclaw",)
+    is_event_log = True
+
+    def passes_over(self, source: Source) -> bool:
+        match = _COMPANION.match(source.path.name)
+        copied = (source.path.with_name(f"{match[1]}.jsonl{end}") for end in ARCHIVE_ENDINGS) if match else ()
+        return any(path in source.inputs for path in copied)
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        return _recognises(head)
+
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        return _read(records, source)
+
+
+READER = OpenClawReader

@@ -66,13 +66,13 @@ def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
             loose_messages.append(value)
             continue
         for run in map(_as_run, _runs_in(value)):
-            trajectory = _trajectory(run, source, line)
+            trajectory = chat_run(run, source, line)
             if trajectory and _reply_of(run) and trajectory.passed is None and trajectory.reward is None:
                 requests.add(trajectory)
             elif trajectory:
                 yield trajectory
     yield from requests.conversations.values()
-    if loose_messages and (trajectory := _trajectory({"messages": loose_messages}, source, None)):
+    if loose_messages and (trajectory := chat_run({"messages": loose_messages}, source, None)):
         yield trajectory
 
 
@@ -101,7 +101,7 @@ def _reply_of(run: dict[str, Any]) -> dict[str, Any]:
     return response if "role" in response else as_dict(choice.get("message"))
 
 
-def _trajectory(run: dict[str, Any], source: Source, line: int | None) -> Trajectory | None:
+def chat_run(run: dict[str, Any], source: Source, line: int | None) -> Trajectory | None:
     messages = _messages_of(run)
     if messages is None and run.get("messages") != []:
         source.report(line, "record skipped: it holds no list of messages")
@@ -150,4 +150,14 @@ def _outcome(run: dict[str, Any], source: Source, line: int | None) -> tuple[boo
         return None, None
 
 
-READER = Reader(_recognises, _read)
+class ChatReader(Reader):
+    formats = ("openai-chat", "anthropic-messages")
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        return _recognises(head)
+
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        return _read(records, source)
+
+
+READER = ChatReader

@@ -75,4 +75,15 @@ def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
     return (trace.trajectory() for trace in traces.values())
 
 
-READER = Reader(_recognises, _read)
+class ClawEvalReader(Reader):
+    formats = ("claw-eval",)
+    is_event_log = True
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        return _recognises(head)
+
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        return _read(records, source)
+
+
+READER = ClawEvalReader

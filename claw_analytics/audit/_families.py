@@ -1,0 +1,87 @@
+"""How runs are related: subagents and their parents, and history that was copied into a later session."""
+
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from claw_detectors.ledger._delegation import delegates
+from claw_detectors.ledger._ledger import Ledger
+from claw_detectors.ledger._rules import Rules
+from claw_taxonomy import Step, Trajectory
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A run, ready to be judged."""
+
+    run: Trajectory
+    first_step: int = 0  # earlier steps are evidence only: they are counted elsewhere, or not wanted
+    subagents: Sequence[Sequence[Step]] = ()
+
+    def ledger(self, rules: Rules) -> Ledger:
+        return Ledger.of_run(self.run.steps, rules, self.subagents)
+
+
+def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
+    """Relatives may arrive in any order, so they wait on disk and come last."""
+    seen: set[int] = set()
+    with tempfile.TemporaryFile() as file:
+        family = _Family(file)
+        for run in runs:
+            first_step = _first_new_step(run.steps, seen)
+            if first_step is None:
+                continue
+            if run.parent_id is not None or any(map(delegates, run.steps)):
+                family.hold(run, first_step)
+            else:
+                family.note(run)
+                yield Case(run, first_step)
+        yield from family.release()
+
+
+def _first_new_step(steps: Sequence[Step], seen: set[int]) -> int | None:
+    """Where a resumed or forked session's own part begins. None if earlier runs held all of it."""
+    records = [step for step in steps if step.record_id]
+    first_new = next((step for step in records if hash(step.record_id) not in seen), None)
+    seen.update(hash(step.record_id) for step in records)
+    if not records or first_new is records[0]:
+        return 0
+    return first_new.step if first_new else None
+
+
+class _Family:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._held: list[tuple[Trajectory, int, int]] = []  # the run without its steps, first step, place in the file
+        self._by_id: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+
+    def note(self, run: Trajectory) -> None:
+        self._by_id[run.trajectory_id].append((run.source_path, run.key))
+
+    def hold(self, run: Trajectory, first_step: int) -> None:
+        self.note(run)
+        self._held.append((replace(run, steps=()), first_step, self._file.tell()))
+        pickle.dump(run.steps, self._file)
+
+    def release(self) -> Iterator[Case]:
+        children: defaultdict[str | None, list[int]] = defaultdict(list)
+        for run, _, place in self._held:
+            run.parent_key = self._parent_key(run)
+            children[run.parent_key].append(place)
+        for run, first_step, place in self._held:
+            subagents = [self._steps_at(child) for child in children[run.key]]
+            yield Case(replace(run, steps=self._steps_at(place)), first_step, subagents)
+
+    def _parent_key(self, child: Trajectory) -> str | None:
+        """Ids repeat between jobs, so the nearest file wins."""
+        named = [(path, key) for path, key in self._by_id.get(child.parent_id or "", ()) if key != child.key]
+        folders = set(Path(child.source_path).parents)
+        return max(named, key=lambda each: len(folders.intersection(Path(each[0]).parents)))[1] if named else None
+
+    def _steps_at(self, place: int) -> tuple[Step, ...]:
+        self._file.seek(place)
+        return tuple(pickle.load(self._file))

@@ -1,0 +1,19 @@
+"""Calls that hand work to a subagent, whose own calls are not in this run."""
+
+import re
+
+from claw_taxonomy import Kind, Step
+
+_STARTS_ONE = re.compile(r"(?i)spawn|sub_?agent|delegat|^agent$")
+_WAITS_FOR_ONE = re.compile(r"(?i)(?:session|agent)s?_?(?:yield|wait)|wait_?agent")
+
+
+def delegates(step: Step) -> bool:
+    if step.kind is not Kind.TOOL_CALL:
+        return False
+    return bool(_STARTS_ONE.search(step.tool or "")) or '"subagent_type"' in (step.arguments or "")
+
+
+def awaits_subagents(step: Step) -> bool:
+    """What ends such a wait is a message from the host, which hosts do not always record."""
+    return bool(_WAITS_FOR_ONE.search(step.tool or ""))
