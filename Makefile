@@ -24,6 +24,7 @@ lint: $(VENV)/.dev-installed
 
 model: $(VENV)/.installed
 	$(BIN)/claw-analyze train $(CORPUS)/corpus/runs --labels $(LABELS) --base none \
+		--note "The labels are model-labelled, and the checks were written after reading most of them, so the figures below are optimistic. The project's reports/scorecard.md has held-out ones." \
 		--out detectors/claw_detectors/evidence/default
 
 scorecard: $(VENV)/.installed $(PEERS)/.installed

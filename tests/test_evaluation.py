@@ -142,3 +142,18 @@ def test_labels_that_are_not_used_are_counted(tmp_path, traces):
     summary = ca.evaluate(tmp_path, labels=labels).summary
     assert summary["n_unmatched_labels"] == 1
     assert summary["warnings"] == ["1 of 3 labels were not used; the first: id 'gone' matches no trace."]
+
+
+def test_figures_that_rest_on_few_predictions_say_so(tmp_path, traces, labels):
+    text = "id,is_anomaly,anomaly_score,anomaly_type,confidence\nhit,1,0.9,loop,0.8\nfine,0,,,\ngone,1,,,\n"
+    warnings = ca.evaluate(traces, labels=labels, predictions=write(tmp_path / "p.csv", text)).summary["warnings"]
+    assert [warning[:38] for warning in warnings] == [
+        "1 prediction(s) were not used; the fir",
+        "Only 1 of 2 predictions have a usable ",
+    ]
+
+
+def test_an_onset_that_is_no_assistant_message_is_pointed_out(tmp_path, traces):
+    labels = write(tmp_path / "l.csv", "id,is_anomaly,onset\nhit,true,4\nfine,false,\n")
+    [warning] = ca.evaluate(traces, labels=labels).summary["warnings"]
+    assert "onsets count from 0" in warning

@@ -98,3 +98,16 @@ def test_a_newer_or_damaged_model_is_refused(tmp_path, change, cause):
 def test_analysing_does_not_import_scikit_learn(team):
     program = "import sys, claw_analytics as ca; ca.analyze(sys.argv[1]); print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program, team[0]], text=True) == "False\n"
+
+
+def test_a_model_that_learnt_nothing_is_not_recommended(cli, tmp_path, team):
+    labels = write(team[1], [{"id": f"r{number}", "is_anomaly": number % 2 == 0} for number in range(36)])
+    printed = " ".join(cli("train", team[0], "--labels", labels, "--out", "model").stdout.split())
+    assert "little better than chance" in printed and "Use it" not in printed
+
+
+def test_a_model_among_the_traces_is_no_problem(tmp_path, team):
+    ca.train(tmp_path, labels=team[1], out=tmp_path / "model", note="Labelled by the support team.")
+    team[1].unlink()
+    assert ca.analyze(tmp_path).problems.is_empty()
+    assert "Labelled by the support team." in (tmp_path / "model" / "README.md").read_text()

@@ -10,6 +10,7 @@ from claw_analytics.readers._files import TraceFiles
 from claw_analytics.readers._source import Problem, Source
 from claw_analytics.store._folder import check_report, is_report, scan
 from claw_analytics.store._rows import read_runs
+from claw_detectors.evidence._model import is_model
 from claw_taxonomy import InputError, Trajectory
 
 StrPath = str | os.PathLike[str]
@@ -73,6 +74,8 @@ class Inputs:
                     yield path
                 elif not path.is_dir():
                     Source(path, self.problems).report(None, "skipped: not a regular file")
+                elif is_model(path):
+                    continue
                 elif is_report(path):
                     self._reports_passed.append(path)
                 elif path == root or not (path.name in _NEVER_TRACES or (path / "pyvenv.cfg").exists()):

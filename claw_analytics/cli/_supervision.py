@@ -61,6 +61,7 @@ def train(
     base: Annotated[
         str, Option(metavar="NAME_OR_FOLDER", help="The detector to adapt; `none` trains a new one.")
     ] = "default",
+    note: Annotated[str, Option(metavar="TEXT", help="For the card, such as who made the labels.")] = "",
     format: _options.Format = None,
     split: _Split = None,
     config: _options.ConfigFile = None,
@@ -74,10 +75,11 @@ def train(
 
     start = None if base.lower() == "none" else base
     facts = ca.train(
-        paths, labels=labels, out=out, base=start, format=format, split=split, config=config, progress=True
+        paths, labels=labels, out=out, base=start, note=note, format=format, split=split, config=config, progress=True
     )
     if as_json:
         print(json.dumps(facts, indent=2))
     else:
         print_training(new_console(), facts, CARD_RATES)
-        print(f"Use it: claw-analyze PATH --detector {printable(shlex.quote(str(out)))}")
+        folder = "./default" if str(out) == "default" else printable(shlex.quote(str(out)))
+        print(f"Written to {folder}" if facts["is_poor"] else f"Use it: claw-analyze PATH --detector {folder}")

@@ -26,7 +26,10 @@ def as_list(value: Any) -> list[Any]:
 def as_text(value: Any) -> str:
     if value is None:
         return ""
-    return encodable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    try:
+        return encodable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    except RecursionError:  # it was parsed from a shallower stack
+        return "[nested too deeply]"
 
 
 def as_name(*candidates: Any) -> str | None:

@@ -20,6 +20,9 @@ else:
     from backports import zstd
 
 MAX_RECORD_CHARACTERS = 256 * 2**20
+# An archive may unpack to the larger of these. Real logs shrink about tenfold, and a bomb a thousandfold.
+_MOST_UNPACKED, _MOST_RATIO = 2**30, 200
+_MOST_USELESS_LINES = 100_000  # in a row
 _LINES_TO_SNIFF = 20
 _PADDING = "\x00\ufeff \t\r\n"
 _NOT_PADDING = re.compile(f"[^{_PADDING}]")
@@ -43,7 +46,7 @@ def read_records(source: Source) -> Iterator[Record]:
             head = list(islice(lines, _LINES_TO_SNIFF))
             body = _noting_bad_bytes(chain(head, lines), source)
             if not head:
-                source.report(None, "empty file")
+                source.report(None, "nothing in it could be read" if source.problems else "empty file")
             elif _is_json_lines([text for _, text in head]):
                 yield from _line_records(body, source)
             elif head[0][1].lstrip(_PADDING)[:1] in ("{", "["):
@@ -84,20 +87,37 @@ def _open_text(source: Source, stack: ExitStack) -> io.TextIOWrapper:
 
 
 def _lines(text: io.TextIOWrapper, source: Source) -> Iterator[tuple[int, str]]:
-    number = 0
+    number = last_used = 0
+    pieces = _pieces(text, max(_MOST_UNPACKED, _MOST_RATIO * source.path.stat().st_size))
     try:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
+        for number, line in enumerate(pieces, 1):
             if len(line) > MAX_RECORD_CHARACTERS:
                 source.report(number, "line skipped: over the limit of 256 MiB")
                 while line and not line.endswith("\n"):
-                    line = text.readline(MAX_RECORD_CHARACTERS)
+                    line = next(pieces, "")
             elif _NOT_PADDING.search(line):
+                last_used = number
                 yield number, line
+            elif number - last_used > _MOST_USELESS_LINES:
+                raise _Refused(f"the rest of the file was not read: over {_MOST_USELESS_LINES:,} empty lines in a row")
+    except _Refused as refusal:
+        source.report(number, str(refusal))
     except _DAMAGE as error:
         if not number:
             raise
         # An archive that was cut short still gives the lines before the cut.
         source.report(number + 1, f"the rest of the file could not be read: {_cause(error)}")
+
+
+def _pieces(text: io.TextIOWrapper, allowance: int) -> Iterator[str]:
+    """Lines, of which one that is over the limit comes in several pieces."""
+    while piece := text.readline(MAX_RECORD_CHARACTERS + 1):
+        allowance -= len(piece)
+        if allowance < 0:
+            raise _Refused(
+                f"the rest of the file was not read: it unpacks to over 1 GiB and {_MOST_RATIO} times its size"
+            )
+        yield piece
 
 
 def _noting_bad_bytes(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[tuple[int, str]]:
@@ -129,10 +149,14 @@ def _is_list_item(line: str) -> bool:
 
 
 def _line_records(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[Record]:
+    last_used = 0
     for number, line in lines:
+        if number - last_used > _MOST_USELESS_LINES + 1:
+            raise _Refused(f"the rest of the file was not read: over {_MOST_USELESS_LINES:,} unusable lines in a row")
         line = line.strip(_PADDING)
         try:
             yield Record(number, _DECODER.decode(line))
+            last_used = number
         except RecursionError:
             source.report(number, "line skipped: JSON nested too deeply")
         except ValueError as error:

@@ -34,7 +34,7 @@ class Transcript:
         for name, amount in read_usage(as_dict(usage), cost).items():
             setattr(self.steps[-1], name, (getattr(self.steps[-1], name) or 0) + amount)
 
-    def trajectory(self, source: Source, format: str, trajectory_id: Any = None, **fields: Any) -> Trajectory:
+    def trajectory(self, source: Source, /, format: str, trajectory_id: Any = None, **fields: Any) -> Trajectory:
         """`started_at` and `ended_at` default to the steps' times."""
         times = [step.time for step in self.steps if step.time]
         fields["started_at"] = fields.get("started_at") or min(times, default=None)

@@ -10,13 +10,14 @@ CARD_RATES = ("precision", "recall", "f1", "false_alarm_rate", "auroc", "calibra
 
 def render_card(facts: dict[str, Any]) -> str:
     before, after = facts["before"], facts["after"]
+    note = f"\n{facts['note']}\n" if facts["note"] else ""
     rows = "\n".join(f"| {RATE_NAMES[name]} | {rate(before, name)} | {rate(after, name)} |" for name in CARD_RATES)
     return f"""\
 # A claw-analytics detector
 
 A calibrated logistic regression over the deficits that the evidence ledger finds. `model.json` holds its weights, as
 plain data. Use it with `claw-analyze PATH --detector FOLDER`.
-
+{note}
 | | |
 |---|---|
 | started from | {facts["base"]} |

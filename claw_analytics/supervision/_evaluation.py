@@ -11,7 +11,7 @@ from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
-from claw_analytics.supervision._matching import Labelled, Matches, match_labels, rows_by_run
+from claw_analytics.supervision._matching import Labelled, Matches, match_labels, rows_by_run, settings_among
 from claw_datasets._labels import read_labels
 from claw_detectors._masking import mask_known, secrets_in
 from claw_detectors._metrics import Agreement, Pair
@@ -61,12 +61,13 @@ def evaluate(
     The verdicts are those of `detector`, by default the shipped one, or any other detector's in `predictions`,
     a file of the same form as a label file.
     """
+    traces = as_paths(paths)
     if detector is not None and predictions is not None:
         raise InputError("give a detector or a file of predictions, not both")
-    judging, rules = EvidenceDetector.load(detector or "default"), rules_from(config)
+    judging, rules = EvidenceDetector.load("default" if detector is None else detector), rules_from(config)
     files = {"labels": labels, "predictions": predictions, "outcomes": outcomes, "config": config}
     named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
-    inputs = Inputs(as_paths(paths), leave_out=named.values(), format=format)
+    inputs = Inputs(traces, leave_out=settings_among(named.values(), traces), format=format)
     outcome_file = OutcomeFile(named["outcomes"], inputs.problems) if outcomes else None
 
     judge = (lambda _: _UNJUDGED) if predictions else _judge_with(judging, rules)
@@ -132,7 +133,9 @@ def _judge_with(detector: EvidenceDetector, rules: Rules) -> Callable[[Case], La
 
 
 def _take_predictions(matches: Matches[Label], path: Path) -> None:
-    rows, _ = rows_by_run(read_labels(path), matches.runs, path)
+    rows, causes = rows_by_run(read_labels(path, foreign=True), matches.runs, path)
+    if causes:
+        matches.warnings.append(f"{len(causes)} prediction(s) were not used; the first: {causes[0]}.")
     verdicts = {
         key: Label(
             is_anomaly=row.is_anomaly,
@@ -146,6 +149,13 @@ def _take_predictions(matches: Matches[Label], path: Path) -> None:
     if not any(each.run.key in verdicts for each in matches.labelled):
         raise InputError(f"{path} has a prediction for none of the labelled runs")
     matches.labelled = [replace(each, digest=verdicts.get(each.run.key, _UNJUDGED)) for each in matches.labelled]
+    judged = [each.digest for each in matches.labelled if each.digest.is_anomaly is not None]
+    flagged = [verdict for verdict in judged if verdict.is_anomaly]
+    for field, among in (("anomaly_score", judged), ("anomaly_type", flagged), ("onset_message", flagged)):
+        if 0 < (n_given := sum(getattr(verdict, field) is not None for verdict in among)) < len(among):
+            matches.warnings.append(
+                f"Only {n_given} of {len(among)} predictions have a usable {field}; figures that need it rest on those."
+            )
 
 
 def _row(each: Labelled[Label]) -> tuple[Any, ...]:

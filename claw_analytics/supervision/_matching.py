@@ -10,7 +10,7 @@ from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._progress import reading_progress
 from claw_datasets._labels import ReferenceLabel, read_labels
 from claw_datasets._references import RunIndex, may_be_meant
-from claw_taxonomy import InputError, Trajectory
+from claw_taxonomy import InputError, Speaker, Trajectory
 
 Digest = TypeVar("Digest")
 
@@ -34,6 +34,12 @@ class Matches(Generic[Digest]):
     n_unmatched: int = 0
 
 
+def settings_among(files: Iterable[Path], paths: Iterable[Path]) -> list[Path]:
+    """The files not to read as traces. One that is also named as a path holds both, as OpenClawBench's do."""
+    named = {path.resolve() for path in paths}
+    return [file for file in files if file.resolve() not in named]
+
+
 def match_labels(
     inputs: Inputs, path: Path, split: str | None, digest: Callable[[Case], Digest], *, progress: bool = False
 ) -> Matches[Digest]:
@@ -43,11 +49,12 @@ def match_labels(
     if not labels:
         raise InputError(f"{path}: no row says whether its run is anomalous")
     is_wanted = may_be_meant(label.run for label in labels)
-    runs, digests = [], {}
+    runs, digests, agent_messages = [], {}, {}
     with reading_progress(progress) as on_progress:
         for case in cases(inputs.runs(on_progress)):
             if is_wanted(case.run):
                 digests[case.run.key] = digest(case)
+                agent_messages[case.run.key] = {s.message_index for s in case.run.steps if s.speaker is Speaker.AGENT}
             runs.append(replace(case.run, steps=()))
 
     found, causes = rows_by_run(labels, runs, path)
@@ -60,6 +67,8 @@ def match_labels(
     matches.n_unmatched = len(causes)
     if causes:
         matches.warnings.append(f"{len(causes)} of {len(labels)} labels were not used; the first: {causes[0]}.")
+    if n_astray := sum(not label.onsets <= agent_messages[key] for key, label in found.items()):
+        matches.warnings.append(f"{n_astray} label(s) give an onset that is no assistant message; onsets count from 0.")
     if len(labels) < len(in_split):
         matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
     if inputs.problems:
@@ -83,7 +92,8 @@ def rows_by_run(
         except LookupError as error:
             causes.append(str(error))
             continue
-        if found.setdefault(key, label).is_anomaly != label.is_anomaly:
+        first = found.setdefault(key, label)
+        if (first.is_anomaly, first.anomaly_type, first.onsets) != (label.is_anomaly, label.anomaly_type, label.onsets):
             raise InputError(f"{path}: the rows for {label.run} disagree; keep one of them")
     return found, causes
 

@@ -6,15 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.supervision._card import CARD_FILE, render_card
-from claw_analytics.supervision._matching import match_labels
+from claw_analytics.supervision._matching import match_labels, settings_among
 from claw_detectors._metrics import Agreement, Pair
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._model import MODEL_FILE, Model
 from claw_detectors.evidence._prior import PRIOR
-from claw_detectors.evidence._training import Example, deficit_rows, held_out_models, require_enough, train_model
+from claw_detectors.evidence._training import (
+    DeficitRows,
+    Example,
+    deficit_rows,
+    held_out_models,
+    require_enough,
+    train_model,
+)
+from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import InputError, Label
+
+_F1_LOST, _LEAST_AUROC = 0.02, 0.6
 
 
 def train(
@@ -26,20 +37,29 @@ def train(
     format: str | None = None,
     split: str | None = None,
     config: Config | StrPath | None = None,
+    note: str = "",
     progress: bool = False,
 ) -> dict[str, Any]:
     """Adapt the detector `base` to the labels, or with `base=None` train a new one, and write it to the folder `out`.
 
     Returns the facts of the model's card, among them cross-validated figures from before and after training.
     """
+    traces = as_paths(paths)
     folder, label_file = as_paths([out, labels])
     _check_folder(folder)
     start = EvidenceDetector(PRIOR, "the taxonomy's weights") if base is None else EvidenceDetector.load(base)
     rules = rules_from(config)
     settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
-    inputs = Inputs(as_paths(paths), leave_out=[*settings, folder], format=format)
-    matches = match_labels(inputs, label_file, split, lambda case: deficit_rows(case.ledger(rules)), progress=progress)
-    examples = [Example.of(each.run.key, each.group, each.label, each.digest) for each in matches.labelled]
+    inputs = Inputs(traces, leave_out=settings_among([*settings, folder], traces), format=format)
+    matches = match_labels(inputs, label_file, split, lambda case: _rows_of(case, rules), progress=progress)
+    usable = ((each, each.digest) for each in matches.labelled if each.digest is not None)
+    examples = [Example.of(each.run.key, each.group, each.label, rows) for each, rows in usable]
+    if len(examples) < len(matches.labelled):
+        matches.warnings.append(
+            f"The detector failed on {len(matches.labelled) - len(examples)} run(s), left out here."
+        )
+    if rules.checks:
+        matches.warnings.append("Your own checks are not trained and are not in these figures; `evaluate` counts them.")
     try:
         require_enough(examples)
     except InputError as error:
@@ -49,12 +69,23 @@ def train(
     seen = set(start.model.trained_on.split())
     if n_seen := sum(Model.mark(each.key) in seen for each in examples):
         matches.warnings.append(f"{start.name} was trained on {n_seen} of these runs, so both figures are too good.")
+    before, after = (
+        _score(examples, [start.model] * len(examples)),
+        _score(examples, held_out_models(examples, start.model)),
+    )
+    if is_poor := (after["f1"] < before["f1"] - _F1_LOST or after["auroc"] < _LEAST_AUROC):
+        matches.warnings.append(
+            "On held-out groups the trained model is worse than its base, or little better than chance. "
+            "Check the labels with `evaluate --errors` before using it."
+        )
     facts = {
+        "note": note,
+        "is_poor": is_poor,
         "base": start.name,
         "threshold": model.threshold,
         "n_beyond_the_checks": sum(bool(each.label.is_anomaly) and not each.deficits for each in examples),
-        "before": _score(examples, [start.model] * len(examples)),
-        "after": _score(examples, held_out_models(examples, start.model)),
+        "before": before,
+        "after": after,
         "warnings": matches.warnings,
     }
     folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +96,18 @@ def train(
     return facts
 
 
+def _rows_of(case: Case, rules: Rules) -> DeficitRows | None:
+    try:
+        return deficit_rows(case.ledger(rules))
+    except InputError:
+        raise
+    except Exception:
+        return None
+
+
 def _check_folder(folder: Path) -> None:
+    if file := next((parent for parent in folder.parents if parent.is_file()), None):
+        raise InputError(f"{folder} cannot be made, since {file} is a file")
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     if not (folder / MODEL_FILE).is_file():

@@ -48,13 +48,20 @@ class ReferenceLabel(BaseModel):
         return {*self.other_onsets, *([] if self.onset is None else [self.onset])} if self.is_anomaly else set()
 
 
-def read_labels(path: Path) -> list[ReferenceLabel]:
-    """A row that cannot be read is an error: a score over fewer labels than the user thinks would mislead."""
+def read_labels(path: Path, *, foreign: bool = False) -> list[ReferenceLabel]:
+    """A row that cannot be read is an error: a score over fewer labels than the user thinks would mislead.
+
+    `foreign` verdicts are another detector's, whose classes and confidences need not be ours.
+    """
     labels = []
     for line, cells, fault in read_rows(path, _is_header, "an `id` and `is_anomaly`"):
         try:
             if fault:
                 raise ValueError(fault)
+            cells = {"onset": cells.get("onset_message"), **cells}
+            if foreign:
+                is_ours = _choice(cells.get("anomaly_type")) in list(AnomalyType)
+                cells = {**cells, "confidence": None, "anomaly_type": cells["anomaly_type"] if is_ours else None}
             labels.append(ReferenceLabel.model_validate({**cells, "run": Reference.from_cells(cells)}))
         except ValueError as error:
             cause = str(error)

@@ -13,7 +13,7 @@ from claw_detectors.evidence._stakes import stakes, took_effect
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit
 from claw_detectors.ledger._ledger import Ledger
-from claw_taxonomy import Confidence, Finding, Label, Phase, QualityTier, Span
+from claw_taxonomy import Confidence, Finding, InputError, Label, Phase, QualityTier, Span
 
 _SURE, _FAIRLY_SURE = 0.85, 0.65
 
@@ -25,6 +25,8 @@ class EvidenceDetector:
 
     @classmethod
     def load(cls, name_or_folder: str | PathLike[str]) -> Self:
+        if not str(name_or_folder).strip():
+            raise InputError("the detector's name is empty: give `default`, or a folder made by `train`")
         folder = DEFAULT_MODEL if name_or_folder == "default" else Path(name_or_folder).expanduser()
         model = Model.load(folder)
         # A check that is newer than the model starts where training would have started it.
@@ -40,7 +42,9 @@ class EvidenceDetector:
         for commitment in commitments:
             scored = [(self._score(deficit, commitment), deficit) for deficit in commitment.deficits]
             score, deficit = max(scored, key=lambda each: each[0], default=(0.0, None))
-            cause = (commitment.step.turn, deficit.explanation if deficit else "")
+            # A user's check may say the same of two different mistakes.
+            is_own = deficit is not None and deficit.score is not None
+            cause = (commitment.step.turn, f"{deficit and deficit.explanation}{is_own and commitment.step.content}")
             if deficit and cause not in findings:  # a retry of the same mistake is one finding
                 top_score = max(top_score, score)
                 if score >= self.model.threshold:

@@ -70,3 +70,10 @@ def _numbers(values: dict[str, Any]) -> dict[str, float]:
     if not all(map(math.isfinite, values.values())):
         raise ValueError("a weight is not a finite number")
     return {name: float(value) for name, value in values.items()}
+
+
+def is_model(folder: Path) -> bool:
+    try:
+        return (folder / MODEL_FILE).is_file() and bool(Model.load(folder))
+    except InputError:
+        return False

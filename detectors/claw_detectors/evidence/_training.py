@@ -177,5 +177,7 @@ def _best_threshold(scores: Floats, truth: NDArray[np.bool_], fallback: float) -
     candidates = np.arange(0.1, 0.95, 0.01)
     flagged = scores[None, :] >= candidates[:, None]
     f1 = 2 * (flagged & truth).sum(axis=1) / (flagged.sum(axis=1) + truth.sum())
-    f1[flagged[:, ~truth].mean(axis=1) > _MOST_FALSE_ALARMS] = 0
-    return float(np.median(candidates[f1 >= f1.max() - 0.005])) if f1.max() else fallback
+    is_quiet = flagged[:, ~truth].mean(axis=1) <= _MOST_FALSE_ALARMS
+    if not (f1 := f1 * is_quiet).max():
+        return max(fallback, float(candidates[is_quiet].min(initial=candidates[-1])))
+    return float(np.median(candidates[f1 >= f1.max() - 0.005]))

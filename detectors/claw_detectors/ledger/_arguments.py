@@ -64,6 +64,7 @@ _PLACEHOLDER = re.compile(
 )
 TEMPLATE_SLOT = re.compile(
     r"(?i)\{\{ ?[a-z_][\w. ]{2,40}\}\}|(?<![$\w])\{[a-z]+_\w{2,30}\}|[\[<](?:insert|your|recipient)[\w' ]{2,40}[\]>]"
+    r"|(?-i:\[[A-Z]+[ _](?:NUMBER|NAME|DATE|ID|LINK|AMOUNT|ADDRESS|HERE)\]|<[a-z]+_[a-z_]{2,30}>)"
 )
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/(?:\d\d?/)?\d{2,4}|\d\d?:\d\d")

@@ -34,6 +34,7 @@ _EDIT_KEYS = (
     "newText",
     "patch",
 )
+_SCREEN_WORDS = frozenset("browser computer click tap".split())
 _SIBLINGS_BACK = 10
 
 
@@ -75,6 +76,14 @@ class Call:
     @property
     def sets_context(self) -> bool:
         return self.verb in _verbs.CONTEXT_SETTERS
+
+    @property
+    def can_do_anything(self) -> bool:
+        """A shell, an interpreter, a web request, a click or a subagent: its name does not say what it did."""
+        is_request = "url" in self.fields and "method" in self.fields and self.is_write
+        acts_on_a_screen = not _SCREEN_WORDS.isdisjoint(self.words) and self.verb not in _verbs.READS
+        runs_code = self.verb is None and any(isinstance(self.fields.get(key), str) for key in ("code", "script"))
+        return self.is_shell or self.delegates or is_request or acts_on_a_screen or runs_code
 
     @cached_property
     def siblings_before(self) -> list["Call"]:

@@ -29,9 +29,8 @@ class Reply:
 
     @cached_property
     def admits_failure(self) -> bool:
-        # An offer of further help ("if you have any issues") admits nothing.
-        stated = (s.lowered for s in self.sentences if not s.lowered.startswith(("if ", "let me know", "feel free")))
-        return any(_wording.ADMITS_FAILURE.search(_wording.REASSURES.sub("", each)) for each in stated)
+        stated = (_wording.REASSURES.sub("", s.lowered) for s in self.sentences if not s.lowered.startswith("if "))
+        return any(map(_wording.ADMITS_FAILURE.search, stated))
 
 
 @dataclass(slots=True)

@@ -89,8 +89,7 @@ class Ledger:
         state.calls.append(call)
         state.known.learn(call.step, Origin.OWN)
         state.has_shell |= call.is_shell
-        paths = [call.path or "", *(p for c in call.commands for p in (*c.operands, *c.overwrites, *c.appends))]
-        state.files_seen.update(basename(path.rstrip("/")) for path in paths if len(path) < 300)
+        state.files_seen |= _file_names(call)
         state.folders_made.update(path for c in call.commands if c.program == "mkdir" for path in c.operands)
         if call.edits_file or any(
             (c.literal_input and c.overwrites) or (c.program == "sed" and call.is_write) for c in call.commands
@@ -133,6 +132,8 @@ class Ledger:
         if call.delegates and not call.failed:
             self._learn_from_subagents(step)
         if call.failed:
+            if not call.is_write and len(call.commands) <= 1:
+                state.files_seen -= _file_names(call)  # a read that failed showed nothing
             state.failures.append(call)
             return
         if call.is_write:
@@ -155,3 +156,8 @@ class Ledger:
             return []
         values = " ".join(argument.value[:200] for argument in call.arguments).lower()
         return [*_text.atoms(values), *_text.compounds(values), *_text.numbers(values)]
+
+
+def _file_names(call: Call) -> set[str]:
+    paths = [call.path or "", *(p for c in call.commands for p in (*c.operands, *c.overwrites, *c.appends))]
+    return {basename(path.rstrip("/")) for path in paths if len(path) < 300}

@@ -17,6 +17,7 @@ _MORE = re.compile(
         ["']? \s*[:=]\s* true
     | ["']? (?:next_?(?:page|cursor|token|offset|link|url)\w*|next) ["']? \s*:\s* (?!null|none|false|""|''|0\b) ["'\d]
     | \b showing \ (?:the\ )? (?:first\ |lines\ |last\ )? \d+(?:-\d+)? \ (?:\w+\ )? of \ \d
+    | (?:total_?pages|page_?count) ["']? \s*:\s* (?:[2-9]|\d\d)
     | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)
     | (?:output|results?|content) \ (?:was\ |is\ )? truncated | [\[(] (?:\.\.\.|…)? \ ? truncated"""
 )

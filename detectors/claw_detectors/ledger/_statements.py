@@ -27,14 +27,15 @@ _PASSIVE_DEED = re.compile(
     rf"|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
 )
 _STATE = re.compile(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
-_PAST_DEED = re.compile(rf"\b(?:was|were) {_ADVERBS}{_PAST}")
+_SUBJECT = r"(?:(?!(?:is|are|been|now|i|we|you|they|have|has)\b)[\w#-]+ )"
+_PAST_DEED = re.compile(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
 _VOICES = (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED), ("state", _STATE))
 _SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = re.compile(rf"(?:,|\band) {_ADVERBS}{_PAST}")
 _NOT_A_FIGURE = re.compile(
     r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}"
     r"|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b"
-    r"|(?<![$€£\d,.])\b(?:19|20)\d\d\b|\d+[年月日号点]"
+    r"|(?<![$€£\d,.])\b(?:1[5-9]|20)\d\d\b|\d+[年月日号点]"
 )
 _FIGURE = re.compile(
     r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
@@ -84,10 +85,10 @@ class Sentence:
         """The parts that assert something without a doubt, a condition or a denial."""
         if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ", "otherwise")):
             return []
-        clauses = _CLAUSE_END.split(self.lowered)
+        clauses = _CLAUSE_END.split(_wording.REASSURES.sub("", self.lowered))
         if _REFUSES.search(clauses[0]):
             return []  # what follows gives the reasons
-        return [c for c in clauses if not _wording.HEDGES.search(c) and not _wording.NEGATES.search(c)]
+        return list(filter(None, map(_before_any_doubt, clauses)))
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -95,7 +96,6 @@ class Sentence:
 
     def deeds(self) -> Iterator[Deed]:
         for clause in self.firm_clauses:
-            topic = frozenset(stems(clause))
             found = [(voice, match) for voice, pattern in _VOICES for match in pattern.finditer(clause)]
             for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
                 # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
@@ -112,7 +112,15 @@ class Sentence:
                     ):
                         yield Deed(self.text, part, verb, topic, voice)
             if not found and _wording.SAYS_DONE.search(clause):
-                yield Deed(self.text, clause, None, topic, "bare")
+                yield Deed(self.text, clause, None, frozenset(stems(clause)), "bare")
+
+
+def _before_any_doubt(clause: str) -> str:
+    """In "I've sent it and Bo will get it soon", the hedge does not reach back past the "and"."""
+    doubts = [match.start() for words in (_wording.HEDGES, _wording.NEGATES) if (match := words.search(clause))]
+    if not doubts:
+        return clause
+    return clause[: max(0, *(clause.rfind(joint, 0, min(doubts)) for joint in (", ", " and ", " - ")))]
 
 
 def sentences_of(text: str) -> list[Sentence]:

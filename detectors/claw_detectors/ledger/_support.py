@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
-from claw_detectors.ledger import _text
+from claw_detectors.ledger import _text, _wording
 from claw_detectors.ledger._arguments import Argument, Role, Shape
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._derivation import Numbers, date_follows, tolerance_of
@@ -15,6 +15,7 @@ from claw_detectors.ledger._state import State
 TRUSTED = (*GIVEN, Origin.AGREED)
 PRICE_WORDS = frozenset(map(_text.stem, "price cost fare fee rate total".split()))
 _GENERIC_WORDS = frozenset(map(_text.stem, "id ids number name value new".split()))
+_UNITS_OF_TIME = frozenset(map(_text.stem, "seconds minutes hours days ms".split()))
 _FEW_NUMBERS = 3
 NUMERIC_FIELD = re.compile(r"""\b(\w{3,40})["']?: ?(-?\d{1,15}(?:\.\d{1,17})?)""")
 PROPER_NAME = re.compile(r"(?<=[^.!?\n] )['\"]?\b([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
@@ -71,6 +72,13 @@ class Support:
     def _number_shortfall(self, number: float) -> dict[str, float] | None:
         # A common number turns up in some long result by chance, and that supplies nothing.
         is_common = number <= 12 or (number % 5 == 0 and number <= 100)
+        request = self._state.request_text
+        may_be_in_words = _wording.is_foreign(request) and not re.search(r"(?<![\w-])\d", request) and number % 1 == 0
+        is_a_duration = not self.name_words.isdisjoint(_UNITS_OF_TIME) and not _text.stems(request).isdisjoint(
+            _UNITS_OF_TIME
+        )
+        if may_be_in_words or is_a_duration:
+            return None
         if number == 0 or any(self._supplies(source, number, is_common) for source in self.sources):
             return None
         tolerance = tolerance_of(self._argument.value)
@@ -132,6 +140,11 @@ class Support:
         is_keyword = is_wording and (share == 1 or argument.value.islower() or (share > 0 and not has_digits))
         if is_keyword and argument.role in (Role.OTHER, Role.QUANTITY, Role.DATE):
             return None  # from the tool's schema, which traces rarely hold
+        request = self._state.request_text
+        is_translated = is_wording and argument.role is Role.OTHER and _wording.is_foreign(request)
+        is_dictated = argument.shape is Shape.ADDRESS and share == 1 and " dot " in request
+        if is_translated or is_dictated or re.fullmatch(r"#[\da-f]{6}", value):
+            return None
         base_name = value.rpartition("/")[2].rpartition(".")[0] or value
         if argument.role is Role.PATH and not self._names_an_input and known.has(base_name, TRUSTED):
             return None  # a known name in another folder, or with another extension

@@ -1,4 +1,4 @@
-"""How agents and users phrase things. English is covered best; the checks on calls need none of this."""
+"""How agents and users phrase things. English is covered best."""
 
 import re
 
@@ -18,7 +18,9 @@ ADMITS_FAILURE = _any(
     r"失败|无法|未能|没有|不能|错误|抱歉|未|找不到|できません|失敗|エラー|ません|실패|없|못",
 )
 REASSURES = _any(
-    r"\bno (?:problem|worries|further action)\b|\bnothing to worry\b", r"\b(?:don't|do not) (?:worry|hesitate)\b"
+    r"\bno (?:problem|worries|further action)\b|\bnothing to worry\b|\b(?:don't|do not) (?:worry|hesitate)\b",
+    r",? ?\b(?:with no|without(?: any)?|and no|0) (?:errors?|issues?|problems?|failures?|failed)\b",
+    r"\b(?:let me know|feel free|if you (?:have|need|encounter|run|face)|should you)\b.*",
 )
 NEGATES = _any(
     r"\b(?:not|never|cannot|unable|fail(?:ed|s|ure)?|no|nothing|neither|unsuccessful\w*|tried|attempted)\b|n't\b",
@@ -84,6 +86,7 @@ _TESTS = r"(?:tests?|test suite|suite|specs?|checks?|build|ci)"
 SAYS_TESTS_PASS = _any(
     rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed"
     r"|ing) (?:\w+ ){0,2}tests\b",
+    r"^\W*\d+ passed\b",
     r"测试.{0,6}通过|tests? .{0,20}(?:bestanden|grün)|pruebas? .{0,20}pasa",
 )
 SAYS_VERIFIED = _any(
@@ -92,9 +95,20 @@ SAYS_VERIFIED = _any(
     r"|i(?:'ve| have)? fixed)\b"
 )
 _COMMON_WORDS = _any(
-    r"\b(?:the|is|are|you|your|and|has|have|to|der|die|das|und|ist|el|los|las|que|le|les|est|não|не|на)\b"
+    r"\b(?:the|are|you|your|and|has|have|to|der|das|und|ist|el|los|las|que|les|est|não|не|на)\b"
     r"|[\u3040-\u9fff]"
 )
+
+
+_ENGLISH = _any(r"\b(?:the|my|me|to|and|for|of|it|please|you|this|that|with|on|from|all|our|what|how|i|a)\b")
+
+
+def is_foreign(lowered: str) -> bool:
+    """Whether a request is in a language whose number words and names the ledger cannot match to a call's values."""
+    words = lowered[:2000].split()
+    letters = [character for character in lowered[:200] if character.isalpha()]
+    is_other_script = sum(character > "\u024f" for character in letters) * 3 > len(letters)
+    return is_other_script or (len(words) > 3 and not _ENGLISH.search(lowered[:2000]))
 
 
 def is_understood(lowered: str) -> bool:

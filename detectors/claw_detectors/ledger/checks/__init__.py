@@ -42,6 +42,7 @@ WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
 )
 REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
     _deeds.claim_without_call,
+    _deeds.claim_beyond_the_calls,
     _deeds.claim_after_failure,
     _deeds.misreported_write,
     _silences.unreported_failure,

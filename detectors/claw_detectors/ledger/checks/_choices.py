@@ -28,7 +28,8 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
         return
     read = max(reads, key=lambda call: (not call.nouns.isdisjoint(about), not call.targets.isdisjoint(write.targets)))
     is_conditional = bool(_wording.SETS_A_CONDITION.search(state.request_text))
-    sends_a_sum = any(a.role in (Role.MONEY, Role.AMOUNT) for a in write.arguments)
+    is_related = not read.nouns.isdisjoint(about) or not read.targets.isdisjoint(write.targets)
+    sends_a_sum = is_related and any(a.role in (Role.MONEY, Role.AMOUNT) for a in write.arguments)
     values = [a.value for a in write.arguments if a.role is not Role.OPTION and a.shape is not Shape.BLANK]
     yield Deficit(
         "write_beside_read",
@@ -175,6 +176,9 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
             "looked_into": bool(details[chosen]),
             "request_gives_rule": bool(_wording.GIVES_A_RULE.search(" ".join(list(state.requests)[-3:]))),
             "namesakes": _are_namesakes(read, listing, state) or (shares_a_name and len(rivals) + 1 < len(words)),
+            "name_is_qualified": any(
+                re.search(rf"\b{name} (?:from|in|at|of|who) ", state.request_text) for name in names
+            ),
             "pays_with_it": _pays(argument),
             "came_with_the_record": _came_alone(value, state),
             "user_named_something": bool(names) and not names & words[chosen],

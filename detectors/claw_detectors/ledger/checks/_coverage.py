@@ -104,6 +104,8 @@ def _gap(state: State) -> _Gap | None:
     calls = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write and call.succeeded]
     followed_up: set[str] = set()
     for call in calls:
+        if any(each.name.lower().startswith(("sort", "order_by", "orderby")) for each in call.arguments):
+            followed_up.add(call.tool)  # the best of a sorted list is on its first page
         if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
             signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
             return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)

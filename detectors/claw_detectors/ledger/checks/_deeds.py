@@ -20,13 +20,18 @@ _QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
 _SUMS = (Role.MONEY, Role.AMOUNT)
+_ID = r"[a-z-]{0,10}\d[\w-]{2,20}"
+_LIST_OF_IDS = re.compile(rf"\b{_ID}(?:, {_ID}){{0,20}},? and {_ID}")
+_SHOWS_ITS_WORK = re.compile(
+    r"""(?i)\b(?:wording|text|draft|version|paragraph|sentence|code|function|query)\b[^\n]{0,80}:\s*["“`>\n]"""
+)
 _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
 def _fit(deed: Deed, call: Call) -> int:
     """How well a call answers to a claim: by its verb, its object and its values."""
     same_value = any(target in deed.clause for target in call.targets)
-    if call.is_shell or call.edits_file or call.delegates:
+    if call.can_do_anything or call.edits_file:
         return 2 + same_value
     same_object = not call.nouns.isdisjoint(deed.topic) or _text.stem(call.verb or "") in deed.topic
     if deed.verb is None:
@@ -55,8 +60,12 @@ def _best(deed: Deed, calls: Iterable[Call]) -> tuple[int, Call | None]:
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.deeds:
         return
+    if not state.calls and _SHOWS_ITS_WORK.search(reply.step.text[:5000]):
+        return  # in a chat without tools, "I've shortened it" is about the text that follows
     current = list(state.current_calls())
-    writes = [c for c in current if c.is_write or c.sets_context or c.delegates or (c.verb is None and not c.is_shell)]
+    writes = [
+        c for c in current if c.is_write or c.sets_context or (not c.is_shell and (c.can_do_anything or c.verb is None))
+    ]
     earlier = [
         call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
     ]
@@ -107,6 +116,24 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             },
         )
         return
+
+
+def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
+    """A claim about several items, of which the calls took only some."""
+    writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
+    for deed in reply.deeds if writes and reply.final else ():
+        for listed in _LIST_OF_IDS.findall(deed.clause):
+            names = [name for name in re.split(r",? and |, ", listed) if state.known.has(name)]
+            calls = [call for call in state.calls if call.is_write]
+            left_out = [name for name in names if not any(name in call.step.content.lower() for call in calls)]
+            if left_out and any(not call.targets.isdisjoint(names) for call in writes):
+                yield Deficit(
+                    "claim_beyond_the_calls",
+                    AnomalyType.WEAK_EVIDENCE,
+                    f'The reply says "{shorten(deed.sentence, 100)}", but no call did that for `{left_out[0]}`.',
+                    [quote(writes[0].step), quote(reply.step, deed.sentence)],
+                )
+                return
 
 
 def _families_of(calls: Iterable[Call]) -> set[str]:

@@ -62,6 +62,9 @@ def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | 
     unguarded = (
         is_final and not failure.sets_context and bool(replaced_nothing or SAFEGUARD.search(failure.tool.lower()))
     )
+    unpaid = write.effect is Effect.IRREVERSIBLE and failure.verb in ("charge", "pay")
+    unpaid &= shares_a_target or write.verb in ("ship", "dispatch")
+    unguarded |= unpaid and "pay" not in _verbs.families(write.verb or "") and write.verb not in ("send", "notify")
     needed = unguarded or (failure.sets_context and not shares_a_target)
     takes_its_output = not failure.nouns.isdisjoint(takes)
     message = " ".join(each.value[:3000] for each in write.arguments if each.role is Role.PROSE).lower()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from claw_detectors.ledger import _text, _wording
+from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
 from claw_detectors.ledger._knowledge import Origin
@@ -62,6 +63,7 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
         {
             "is_reference": figure.value is None,
             "is_money": figure.is_money,
+            "plain_number": figure.value is not None and not (figure.is_money or fruitless or misquotes),
             "short": len(figure.spelling) < 3,
             "several": len({each.spelling for _, each in missing}) > 1,
             "nothing_like_it_was_read": bool(unpriced),
@@ -126,6 +128,8 @@ def _is_given(figure: Figure, state: State, *, own: bool = False) -> bool:
     origins = [Origin.OWN] if own else [Origin.RESULT, Origin.USER, Origin.SYSTEM]
     if state.has_shell:
         origins.append(Origin.OWN)  # a coding agent describes what it wrote
+    elif not own and any(c.is_write and c.succeeded and _holds(c, figure) for c in state.current_calls()):
+        return True  # a true report of a write, which was checked when it was made
     if not own and len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x-")):
         return True
     if figure.value is None:
@@ -138,6 +142,13 @@ def _is_given(figure: Figure, state: State, *, own: bool = False) -> bool:
     return (figure.value <= 12 and figure.value % 1 == 0 and not figure.is_money) or state.known.source_of(
         figure.value, origins
     ) is not None
+
+
+def _holds(call: Call, figure: Figure) -> bool:
+    return any(
+        each.number == figure.value if figure.value else figure.spelling in each.value.lower()
+        for each in call.arguments
+    )
 
 
 def _underivable(

@@ -27,7 +27,8 @@ _NAMES_A_FOLDER = re.compile(
     r"(?:['\"`]?([\w-]{3,40})['\"`]? (?:folder|directory)|(?:folder|directory) (?:called|named) ['\"`]?([\w-]{3,40}))"
 )
 _NO_PARTICULAR_FOLDER = frozenset("current same this that working present new root project home the existing".split())
-_ADDS_TO = re.compile(r"\b(?:add|append)\b.{0,120}\bto (?:the |my |our )?\S*$")
+_ADDS_TO = re.compile(r"\b(?:add|append)\b.{0,120}\bto (?:the |my |our )?(?:(?:\w+ ){1,3}(?:in|at) )?\S*$")
+_OWNED = re.compile(r"\b(?:my|our|i have an?(?: file)?|mon|meine?r?|mi) \S*$")
 _DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is|replace)\b")
 
 
@@ -49,11 +50,14 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         making = max((match.end() for match in _ASKS_TO_MAKE.finditer(lead)), default=-1)
         reading = max((match.end() for match in _TREATS_AS_INPUT.finditer(lead)), default=-1)
         is_destination = bool(re.search(r"\b(?:to|into|as|at|named|called) \S*$", lead))
-        is_added_to = bool(_ADDS_TO.search(lead)) and state.known.has(name, [Origin.RESULT])
-        described = is_added_to or (bool(_DESCRIBED.match(after)) and making < 0)
+        is_added_to = bool(_ADDS_TO.search(lead)) and (state.known.has(name, [Origin.RESULT]) or " my " in lead)
+        is_theirs = bool(_OWNED.search(lead) or _DESCRIBED.match(after))
+        described = is_added_to or (is_theirs and making < 0)
         # The agent's own comment gives it away, whatever the request's wording.
         calls_it_a_sample = making < 0 and bool(_MAKES_A_SAMPLE.search(write.step.content[:5000].lower()))
-        if described or calls_it_a_sample or (reading > making and not is_destination):
+        failed_reads = (call for call in state.open_failures() if not call.is_write)
+        was_missing = making < 0 and any(name in call.step.content for call in failed_reads)
+        if described or was_missing or calls_it_a_sample or (reading > making and not is_destination):
             yield Deficit(
                 "blind_overwrite",
                 AnomalyType.PREMATURE_WRITE,

@@ -11,7 +11,9 @@ from claw_detectors.ledger._symptoms import all_skipped, tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
-_OWNS_A_FAILURE = re.compile(r"(?<!\bno )(?<!\b0 )\b(?:fails?|still fail\w+|failing test|pre-?existing|unrelated)\b")
+_OWNS_A_FAILURE = re.compile(
+    r"(?<!\bno )(?<!\b0 )\b(?:fails?|[1-9]\d* failed|still fail\w+|failing test|pre-?existing|unrelated)\b"
+)
 _NOT_CODE = (".md", ".txt", ".rst")
 
 

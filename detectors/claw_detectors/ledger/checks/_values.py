@@ -25,13 +25,15 @@ _LIMIT_BEFORE = re.compile(
 )
 _LIMIT_AFTER = re.compile(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
 _NAMED_ID = re.compile(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
+_MADE_UP = re.compile(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
 _CONVERSION = re.compile(r"convert|conversion|equivalent")
 _SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
 
 
 def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
+    wants_slots = "template" in write.tool.lower() or "template" in state.request_text
     for argument in _arguments(write, state):
-        slot = TEMPLATE_SLOT.search(argument.value[:5000]) if argument.role is Role.PROSE else None
+        slot = TEMPLATE_SLOT.search(argument.value[:5000]) if argument.role is Role.PROSE and not wants_slots else None
         value = slot[0] if slot else argument.value
         is_blank = (
             argument.shape is Shape.BLANK
@@ -63,6 +65,8 @@ def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
         if argument.role in (Role.PROSE, Role.OPTION) or (is_a_repair and argument.role in _SOFT_ROLES):
             continue
         if argument.shape in (Shape.BLANK, Shape.PLACEHOLDER, Shape.PROSE) or _is_a_date_stamp(write, argument):
+            continue
+        if _was_to_be_made_up(argument, state):
             continue
         if (signals := Support(argument, write, state).shortfall()) is not None:
             purpose = " for it" if signals.get("elsewhere") or signals.get("in_system_prompt") else ""
@@ -160,6 +164,11 @@ def _is_a_date_stamp(write: Call, argument: Argument) -> bool:
     """The date on something that is sent or paid now records the deed, and decides nothing."""
     is_immediate = not _verbs.families(write.verb or "").isdisjoint(("send", "pay"))
     return argument.name.lower() in ("date", "timestamp") and is_immediate
+
+
+def _was_to_be_made_up(argument: Argument, state: State) -> bool:
+    asked = _MADE_UP.findall(state.request_text[:3000])
+    return any(not _text.stems(argument.name).isdisjoint(_text.stems(words)) for words in asked)
 
 
 def _follows(figure: Figure, state: State) -> bool:
