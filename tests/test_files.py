@@ -73,9 +73,9 @@ def test_a_sidecar_is_read_when_its_transcript_is_not(tmp_path):
 
 
 def test_a_copy_is_counted_once_and_a_shared_id_is_not_a_copy(tmp_path):
-    write(tmp_path / "a.jsonl", openclaw(CLEAN))
-    write(tmp_path / "a.jsonl.gz", gzip.compress(jsonl(openclaw(CLEAN)).encode()))
-    write(tmp_path / "b.jsonl", openclaw(FALSE_CLAIM))
+    write(tmp_path / "a.jsonl", claw_eval(CLEAN))
+    write(tmp_path / "a.jsonl.gz", gzip.compress(jsonl(claw_eval(CLEAN)).encode()))
+    write(tmp_path / "b.jsonl", claw_eval(FALSE_CLAIM))
     audit = ca.analyze([tmp_path, tmp_path / "b.jsonl"])
     assert audit.trajectories["key"].n_unique() == audit.trajectories.height == 2
     assert audit.problems.height == 1

@@ -15,5 +15,13 @@ def is_index(head: Sequence[Any]) -> bool:
         or {"n_total_trials", "stats"} <= record.keys()
         or {"task_id", "trials", "avg_score"} <= record.keys()
         or {"trials_per_task", "avg_score"} <= record.keys()
-        or all(isinstance(value, dict) and "sessionId" in value for value in record.values())
+        or is_session_index(record)
+    )
+
+
+def is_session_index(record: Any) -> bool:
+    """OpenClaw's `sessions.json`. An entry has no session until its chat's first message."""
+    entries = as_dict(record).values()
+    return any("sessionId" in as_dict(entry) for entry in entries) and all(
+        "sessionId" in as_dict(entry) or "updatedAt" in as_dict(entry) for entry in entries
     )
