@@ -1,140 +1,128 @@
-"""OpenAI chat and Anthropic message lists, in the layouts that people save them in."""
+"""OpenAI chat, OpenAI Responses and Anthropic message lists, in the layouts that people save them in."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
-from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time, parse_json
+from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time
 from claw_analytics.readers._foreign import foreign_messages
 from claw_analytics.readers._messages import add_message, declare_tools, flatten
+from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
+from claw_analytics.readers.formats._chat_layouts import (
+    as_run,
+    is_message,
+    is_run,
+    messages_of,
+    output_of,
+    reply_of,
+    response_of,
+    runs_in,
+)
+from claw_analytics.readers.formats._request_log import RequestLog
 from claw_datasets._cells import parse_flag, parse_number
-from claw_taxonomy import Kind, Speaker, Trajectory
+from claw_taxonomy import Speaker, Trajectory
 
-_MESSAGE_KEYS = ("messages", "traj", "trajectory", "conversation", "history", "input")
-_REQUEST_KEYS = ("request", "body")
-_RUN_LIST_KEYS = ("runs", "trajectories", "conversations", "simulations", "results", "data")
 _ID_KEYS = ("id", "trajectory_id", "run_id", "trace_id", "session_id", "conversation_id")
-_TIME_KEYS = ("started_at", "timestamp", "created_at", "created")
+_TIME_KEYS = ("started_at", "timestamp", "created_at", "created", "start_time")
+_END_KEYS = ("ended_at", "finished_at", "completed_at", "end_time")
+_COST_KEYS = ("cost", "total_cost", "cost_usd", "total_cost_usd", "response_cost")
 _ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "server_tool_use", "thinking")
 
 
-def _is_message(value: Any) -> bool:
-    return isinstance(value, dict) and "role" in value and ("content" in value or "tool_calls" in value)
-
-
-def _messages_of(run: dict[str, Any]) -> list[Any] | None:
-    for key in _MESSAGE_KEYS:
-        value = run.get(key)
-        messages = as_list(parse_json(value) if isinstance(value, str) else value)
-        if any(map(_is_message, messages)):
-            return messages
-    return None
-
-
-def _runs_in(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return [value] if any(map(_is_message, value)) else value
-    if isinstance(value, dict) and _messages_of(value) is None:
-        return next((value[key] for key in _RUN_LIST_KEYS if as_list(value.get(key))), [value])
-    return [value]
-
-
-def _as_run(value: Any) -> dict[str, Any]:
-    if isinstance(value, list):
-        return {"messages": value}
-    run = as_dict(value)
-    request: dict[str, Any] = next((run[key] for key in _REQUEST_KEYS if isinstance(run.get(key), dict)), {})
-    return {**as_dict(run.get("metadata")), **request, **run}
-
-
-def _recognises(head: Sequence[Any]) -> bool:
-    return any(_is_message(value) or any(map(_is_run, _runs_in(value))) for value in head)
-
-
-def _is_run(value: Any) -> bool:
-    """A run that crashed before its first message still counts, with its outcome."""
-    return _messages_of(_as_run(value)) is not None or as_dict(value).get("messages") == []
-
-
-def _read(records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
-    loose_messages: list[Any] = []
-    requests = _RequestLog()
-    for line, value in records:
-        if _is_message(value) and _messages_of(value) is None:
-            loose_messages.append(value)
-            continue
-        for run in map(_as_run, _runs_in(value)):
-            trajectory = chat_run(run, source, line)
-            if trajectory and _reply_of(run) and trajectory.passed is None and trajectory.reward is None:
-                requests.add(trajectory)
-            elif trajectory:
-                yield trajectory
-    yield from requests.conversations.values()
-    if loose_messages and (trajectory := chat_run({"messages": loose_messages}, source, None)):
-        yield trajectory
-
-
-class _RequestLog:
-    """A log of API requests repeats the history in each one. Only the last request of a conversation is a run."""
-
-    def __init__(self) -> None:
-        self.conversations: dict[tuple[int, int], Trajectory] = {}
-
-    def add(self, trajectory: Trajectory) -> None:
-        prefix = 0
-        for step in trajectory.steps:
-            if step.kind is not Kind.THINKING:  # clients drop it when they send the history back
-                if earlier := self.conversations.pop((prefix, 0), None):
-                    trajectory = replace(trajectory, started_at=earlier.started_at or trajectory.started_at)
-                prefix = hash((prefix, step.speaker, step.call_id or step.content))
-        copy = 0
-        while (prefix, copy) in self.conversations:
-            copy += 1
-        self.conversations[prefix, copy] = trajectory
-
-
-def _reply_of(run: dict[str, Any]) -> dict[str, Any]:
-    response = as_dict(run.get("response"))
-    choice = as_dict(next(iter(as_list(response.get("choices"))), None))
-    return response if "role" in response else as_dict(choice.get("message"))
-
-
 def chat_run(run: dict[str, Any], source: Source, line: int | None) -> Trajectory | None:
-    messages = _messages_of(run)
+    if not _is_readable(run, source, line):
+        return None
+    conversation = _Conversation(source)
+    conversation.add(run, line)
+    return conversation.trajectory()
+
+
+def _is_readable(run: dict[str, Any], source: Source, line: int | None) -> bool:
+    messages = messages_of(run)
     if messages is None and run.get("messages") != []:
         source.report(line, "record skipped: it holds no list of messages")
-        return None
-    messages = [*(messages or []), *filter(None, [_reply_of(run)])]
-    if name := foreign_messages(messages):
+        return False
+    if name := foreign_messages([*(messages or []), *reply_of(run)]):
         source.report(line, f"record skipped: there is no reader for {name}")
-        return None
+        return False
+    return True
 
-    transcript = Transcript()
-    declare_tools(transcript, run.get("tools"))
-    if run.get("system"):
-        transcript.say(Speaker.SYSTEM, flatten(run["system"])[0])
-    for index, message in enumerate(map(as_dict, messages)):
-        transcript.begin_message(index, as_time(message.get("timestamp")))
-        if not add_message(transcript, message):
-            source.report(line, f"message {index} skipped: it has no known role")
 
-    passed, reward = _outcome(run, source, line)
-    times = (*(as_time(run.get(key)) for key in _TIME_KEYS), *(step.time for step in transcript.steps))
-    return Trajectory(
-        trajectory_id=as_name(*map(run.get, _ID_KEYS)) or source.name,
-        source_path=source.shown_path,
-        format="anthropic-messages" if run.get("system") or any(map(_is_anthropic, messages)) else "openai-chat",
-        model=as_name(run.get("model"), as_dict(run.get("response")).get("model")),
-        task_id=as_name(run.get("task_id"), run.get("instance_id")),
-        trial=as_name(run.get("trial")),
-        source=as_name(run.get("source")),
-        started_at=next(filter(None, times), None),
-        reward=reward,
-        passed=passed,
-        steps=tuple(transcript.steps),
-    )
+class _Conversation:
+    """One record, or several where each request names the response that it continues."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._transcript = Transcript()
+        self._items = Items(self._transcript)
+        self._messages = 0
+        self._fields: dict[str, Any] = {}
+        self.is_graded = False
+
+    def add(self, run: dict[str, Any], line: int | None) -> None:
+        transcript, reply = self._transcript, reply_of(run)
+        messages = [*(messages_of(run) or []), *reply]
+        format = self._fields.get("format") or _format_of(run, messages)
+        declare_tools(transcript, run.get("tools"))
+        if not self._fields:
+            self._begin(run, format)
+        usage = as_dict(run.get("usage")) or as_dict(response_of(run).get("usage"))
+        cost = next((run[key] for key in _COST_KEYS if run.get(key) is not None), None)
+        for index, message in enumerate(map(as_dict, messages), self._messages):
+            if not self._add_message(message, index, format):
+                self._source.report(line, f"message {index} skipped: it has no known role")
+            elif not reply:  # in a request, the earlier messages were paid for by earlier requests
+                transcript.count(None if usage else message.get("usage"), None if cost else message.get("cost"))
+        transcript.count(usage, cost)
+        self._messages += len(messages)
+        self._describe(run, format, line)
+
+    def trajectory(self) -> Trajectory:
+        return self._transcript.trajectory(self._source, **self._fields)
+
+    def _begin(self, run: dict[str, Any], format: str) -> None:
+        system = run.get("system") or (run.get("instructions") if format == "openai-responses" else None)
+        if system:
+            self._transcript.say(Speaker.SYSTEM, flatten(system)[0])
+        if run.get("previous_response_id") or (output_of(run) and not messages_of(run)):
+            self._transcript.say(Speaker.SYSTEM, "", incomplete=True)  # what came before is not in the file
+
+    def _add_message(self, message: dict[str, Any], index: int, format: str) -> bool:
+        time = as_time(message.get("timestamp"))
+        if format == "openai-responses":
+            return self._items.add(message, index, time)
+        self._transcript.begin_message(index, time)
+        return add_message(self._transcript, message)
+
+    def _describe(self, run: dict[str, Any], format: str, line: int | None) -> None:
+        response = response_of(run) if output_of(run) else {}
+        passed, reward = _outcome(run, self._source, line)
+        self.is_graded = passed is not None or reward is not None
+        starts = (*map(run.get, _TIME_KEYS), response.get("created_at"))
+        ends = (*map(run.get, _END_KEYS), response.get("completed_at"))
+        self._fields = {
+            "trajectory_id": as_name(*map(run.get, _ID_KEYS), response.get("id")),
+            "format": format,
+            "model": as_name(run.get("model"), response_of(run).get("model")),
+            "task_id": as_name(
+                run.get("task_id"),
+                run.get("instance_id"),
+                as_dict(run.get("verifier_metadata")).get("task_id") if response else None,
+            ),
+            "trial": as_name(run.get("trial")),
+            "source": as_name(run.get("source")),
+            "started_at": self._fields.get("started_at") or next(filter(None, map(as_time, starts)), None),
+            "ended_at": next(filter(None, map(as_time, ends)), None),
+            "reward": reward,
+            "passed": passed,
+        }
+
+
+def _format_of(run: dict[str, Any], messages: list[Any]) -> str:
+    if output_of(run) or "responses_create_params" in run or any(map(is_item, messages)):
+        return "openai-responses"
+    return "anthropic-messages" if run.get("system") or any(map(_is_anthropic, messages)) else "openai-chat"
 
 
 def _is_anthropic(message: Any) -> bool:
@@ -151,13 +139,34 @@ def _outcome(run: dict[str, Any], source: Source, line: int | None) -> tuple[boo
 
 
 class ChatReader(Reader):
-    formats = ("openai-chat", "anthropic-messages")
+    formats = ("openai-chat", "openai-responses", "anthropic-messages")
 
     def recognises(self, head: Sequence[Any]) -> bool:
-        return _recognises(head)
+        return any(is_message(value) or any(map(is_run, runs_in(value))) for value in head)
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
-        return _read(records, source)
+        loose_messages: list[Any] = []
+        requests = RequestLog()
+        threads: dict[str, _Conversation] = {}  # by the id of their latest response
+        for line, value in records:
+            if is_message(value) and messages_of(value) is None:
+                loose_messages.append(value)
+                continue
+            for run in (run for run in map(as_run, runs_in(value)) if _is_readable(run, source, line)):
+                conversation = threads.pop(str(run.get("previous_response_id")), None) or _Conversation(source)
+                conversation.add(run, line)
+                response_id = as_name(response_of(run).get("id")) if output_of(run) else None
+                if conversation.is_graded or not reply_of(run):
+                    yield conversation.trajectory()
+                elif response_id and response_id not in threads:
+                    threads[response_id] = conversation
+                else:
+                    requests.add(conversation.trajectory())
+        for conversation in threads.values():
+            requests.add(conversation.trajectory())
+        yield from requests.conversations.values()
+        if loose_messages and (trajectory := chat_run({"messages": loose_messages}, source, None)):
+            yield trajectory
 
 
 READER = ChatReader

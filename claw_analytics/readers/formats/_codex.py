@@ -1,0 +1,71 @@
+"""Rollouts of Codex CLI."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from claw_analytics.readers._fields import as_dict, as_name, as_time
+from claw_analytics.readers._source import Reader, Record, Source
+from claw_analytics.readers.formats._codex_home import Homes
+from claw_analytics.readers.formats._codex_rollout import Rollout, is_early_header, rollouts
+from claw_analytics.readers.formats._codex_steps import Steps
+from claw_taxonomy import Trajectory
+
+_LINE_TYPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
+_INDEX_KEYS = ({"session_id", "ts", "text"}, {"id", "thread_name", "updated_at"})
+
+
+def _is_rollout_line(record: dict[str, Any]) -> bool:
+    is_wrapped = record.get("type") in _LINE_TYPES and isinstance(record.get("payload"), dict)
+    return is_wrapped or record == {"record_type": "state"} or (is_early_header(record) and "instructions" in record)
+
+
+def _parent_of(meta: dict[str, Any]) -> str | None:
+    """A fork is a person's own session, and has no parent in this sense."""
+    subagent = as_dict(meta.get("source")).get("subagent")
+    spawn = as_dict(as_dict(subagent).get("thread_spawn"))
+    others = (meta.get("parent_thread_id"), meta.get("forked_from_id")) if subagent else ()
+    return as_name(spawn.get("parent_thread_id"), *others)
+
+
+class CodexReader(Reader):
+    formats = ("codex",)
+    is_event_log = True
+
+    def __init__(self) -> None:
+        self._homes = Homes()
+        self._roots: dict[str, str] = {}  # for a fork, the first session of its line
+
+    def passes_over(self, source: Source) -> bool:
+        return self._homes.keeps(source.path, source.inputs)
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        records = list(map(as_dict, head))
+        return any(map(_is_rollout_line, records)) or any(set(record) in _INDEX_KEYS for record in records[:1])
+
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        for rollout in rollouts(records, source):
+            meta = next(iter(rollout.metas), {})
+            is_subagent = "subagent" in as_dict(meta.get("source"))
+            transcript = Steps(rollout, self._root_of(rollout), is_subagent=is_subagent).transcript
+            if transcript.steps:  # Codex saves a session that was opened and closed, too
+                yield transcript.trajectory(
+                    source,
+                    "codex",
+                    meta.get("id"),
+                    model=rollout.model,
+                    parent_id=_parent_of(meta),
+                    started_at=as_time(meta.get("timestamp")),
+                )
+
+    def _root_of(self, rollout: Rollout) -> str | None:
+        own = as_name(rollout.metas[0].get("id")) if rollout.metas else None
+        if own is None:
+            return None
+        # A resumed session repeats its own metadata, after any that it copied.
+        oldest = next((meta for meta in reversed(rollout.metas) if as_name(meta.get("id")) != own), rollout.metas[0])
+        root = as_name(oldest.get("forked_from_id"), oldest.get("id")) or own
+        self._roots[own] = self._roots.get(root, root)
+        return self._roots[own]
+
+
+READER = CodexReader
