@@ -6,11 +6,12 @@ import pytest
 
 import claw_analytics as ca
 from traces import CLEAN, jsonl, openclaw, problems, write
+from writers.atif import document, steps_of
 
 
 def trial(folder, files):
     write(folder / "agent" / "openclaw.session.jsonl", openclaw(CLEAN, "harbor"))
-    write(folder / "agent" / "trajectory.json", {"schema_version": "ATIF-v1.6", "steps": []})
+    write(folder / "agent" / "trajectory.json", document(steps_of(CLEAN)))
     write(folder / "trial.log", "started")
     for name, content in files.items():
         write(folder / name, content)
@@ -51,7 +52,11 @@ def test_a_trial_is_one_run_with_its_reward(tmp_path, files, reward, passed):
 
 @pytest.mark.parametrize(
     ("files", "cause"),
-    [({"verifier/reward.txt": "crashed"}, "not a number"), ({"result.json": result({"a": 1, "b": 0})}, "several")],
+    [
+        ({"verifier/reward.txt": "crashed"}, "not a number"),
+        ({"result.json": result({"a": 1, "b": 0})}, "several"),
+        ({"result.json": {**result({"reward": 0}), "reward_valid": False}}, "not valid"),
+    ],
 )
 def test_a_reward_in_doubt_is_unknown_and_reported(tmp_path, files, cause):
     trial(tmp_path / "mail__a1", files)
@@ -92,3 +97,28 @@ def test_a_project_with_agent_and_verifier_packages_is_no_trial(tmp_path):
     write(tmp_path / "verifier/check.py", "pass")
     write(tmp_path / "logs/s.jsonl", openclaw(CLEAN))
     assert ca.analyze(tmp_path / "logs").trajectories.select("task_id", "trial").row(0) == (None, None)
+
+
+def test_a_trial_gives_the_model_and_the_usage_that_its_trace_lacks(tmp_path):
+    steps = [*steps_of(CLEAN), {"source": "agent", "message": "Bye.", "metrics": {"prompt_tokens": 5}}]
+    write(tmp_path / "mail__a1/agent/trajectory.json", document(steps))
+    spent = {"n_input_tokens": 90, "n_cache_tokens": 3, "n_output_tokens": 7, "cost_usd": 0.5}
+    agent = {"agent_info": {"model_info": {"name": "big"}}, "agent_result": spent}
+    write(tmp_path / "mail__a1/result.json", {**result({"reward": 1}), **agent})
+    runs = ca.analyze(tmp_path).trajectories
+    assert runs.select("model", "input_tokens", "output_tokens", "cost").rows() == [("big", 5, 7, 0.5)]
+
+
+def test_settings_are_neither_problems_nor_copied(tmp_path):
+    config = {"agent": {"env": {"API_KEY": "hush-hush"}}}
+    files = dict.fromkeys(("config.json", "../config.json", "../lock.json"), config)
+    trial(tmp_path / "job/mail__a1", {**files, "../job.log": "go", "result.json": {**result(None), "config": config}})
+    audit = ca.analyze(tmp_path / "job", out=tmp_path / "out")
+    assert audit.problems.is_empty()
+    assert "hush" not in str([audit.trajectories.rows(), audit.steps.lazy().collect().rows()])
+
+
+def test_the_native_log_of_one_job_does_not_hide_a_namesake_in_another(tmp_path):
+    trial(tmp_path / "first/mail__a1", {})
+    write(tmp_path / "second/mail__a1/agent/trajectory.json", document(steps_of(CLEAN)))
+    assert ca.analyze(tmp_path).trajectories["format"].to_list() == ["openclaw", "atif"]

@@ -1,28 +1,40 @@
 """Harbor's trial folders, which give a transcript its task and its reward."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, encodable
 from claw_analytics.readers._records import read_records, read_text
 from claw_analytics.readers._source import ARCHIVE_ENDINGS, Problem, Source
+from claw_analytics.readers._usage import read_usage
 from claw_datasets._cells import parse_number
 from claw_taxonomy import Trajectory
 
+_NAMED_AFTER_THEIR_FILE = ("swe-agent", "mini-swe-agent")  # under Harbor, that name is not the task's
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Trial:
     name: str
     task_id: str
     reward: float | None
+    model: str | None = None
+    uncharged: dict[str, float] = field(default_factory=dict)  # the trial's tokens and cost, by field of `Step`
 
     def describe(self, run: Trajectory) -> None:
-        run.task_id = run.task_id or self.task_id
+        run.task_id = run.task_id if run.task_id and run.format not in _NAMED_AFTER_THEIR_FILE else self.task_id
         run.trial = run.trial or self.name
-        if self.reward is not None and run.parent_id is None:  # a subagent did a part, and was not graded
+        if run.parent_id is not None:  # a subagent did a part, and was not graded
+            return
+        run.model = run.model or self.model
+        if self.reward is not None:
             run.reward, run.passed = self.reward, None
+        while self.uncharged and run.steps:  # once, however many runs the trial holds
+            name, amount = self.uncharged.popitem()
+            if not any(getattr(step, name) for step in run.steps):
+                setattr(run.steps[-1], name, amount)
 
 
 class Harbor:
@@ -50,7 +62,7 @@ class Harbor:
         if job is None:
             job = self._job_rewards[root.parent] = _rewards_by_trial(self._document(root.parent / "result.json"))
         # Folders called agent and verifier prove nothing: they may be a project's source code.
-        graded = any(_stored(folder / "verifier" / name) for name in ("reward.txt", "reward.json"))
+        graded = any(stored(folder / "verifier" / name) for name in ("reward.txt", "reward.json"))
         if not ("trial_name" in result or root.name in job or graded or "__" in root.name):
             return None
         name = as_name(result.get("trial_name")) or encodable(root.name)
@@ -59,27 +71,36 @@ class Harbor:
                 reward = _main_reward(as_dict(result["verifier_result"]).get("rewards"))
             else:
                 reward = self._verifier_reward(folder / "verifier")
+            if reward is not None and result.get("reward_valid") is False and not is_step:
+                raise ValueError("Harbor marks the reward as not valid, since the trial ended in an exception")
             if reward is None and not result and not is_step:
                 reward = _main_reward(job.get(root.name))
         except (ValueError, OSError) as error:
             Source(folder, self._problems).report(None, f"outcome left unknown: {error}")
             reward = None
-        return Trial(name, as_name(result.get("task_name")) or name.rsplit("__", 1)[0], reward)
+        task_id = as_name(result.get("task_name")) or name.rsplit("__", 1)[0]
+        model = as_name(as_dict(as_dict(result.get("agent_info")).get("model_info")).get("name"))
+        return Trial(name, task_id, reward, model, {} if is_step else _usage(as_dict(result.get("agent_result"))))
 
     def _verifier_reward(self, verifier: Path) -> float | None:
-        if path := _stored(verifier / "reward.txt"):
+        if path := stored(verifier / "reward.txt"):
             return parse_number(read_text(Source(path, self._problems)))
         return _main_reward(self._document(verifier / "reward.json"))
 
     def _document(self, path: Path) -> dict[str, Any]:
-        stored = _stored(path)
-        records = read_records(Source(stored, self._problems)) if stored else ()
+        found = stored(path)
+        records = read_records(Source(found, self._problems)) if found else ()
         return next((as_dict(value) for _, value in records), {})
 
 
-def _stored(path: Path) -> Path | None:
+def stored(path: Path) -> Path | None:
     """The file, or what `gzip -r` or `zstd -r` made of it."""
     return next(filter(os.path.isfile, (path.with_name(path.name + end) for end in ARCHIVE_ENDINGS)), None)
+
+
+def _usage(spent: dict[str, Any]) -> dict[str, float]:
+    names = {"prompt_tokens": "n_input_tokens", "cached_tokens": "n_cache_tokens", "output_tokens": "n_output_tokens"}
+    return read_usage({ours: spent.get(theirs) for ours, theirs in names.items()}, spent.get("cost_usd"))
 
 
 def _main_reward(rewards: Any) -> float | None:

@@ -28,14 +28,15 @@ def read_outcomes(path: Path) -> tuple[list[Outcome], list[tuple[int | None, str
         try:
             if fault:
                 raise ValueError(fault)
-            outcomes.append(Outcome(line, Reference.from_cells(cells), *_verdict(cells)))
+            run = Reference.from_cells({"task_id": cells.get("instance_id"), **cells})
+            outcomes.append(Outcome(line, run, *_verdict(cells)))
         except ValueError as error:
             faults.append((line, f"outcome row skipped: {error}"))
     return outcomes, faults
 
 
 def _is_header(names: Collection[str]) -> bool:
-    return any(name in names for name in (*ID_COLUMNS, "task_id")) and any(
+    return any(name in names for name in (*ID_COLUMNS, "task_id", "instance_id")) and any(
         name in names for name in (*_PASSED_COLUMNS, *_REWARD_COLUMNS, "value")
     )
 

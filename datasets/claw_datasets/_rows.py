@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from claw_datasets._swe_bench import report_rows
 from claw_taxonomy import InputError
 
 _SEPARATORS = ",;\t|"
@@ -74,6 +75,10 @@ def _json_rows(text: str, is_header: Callable[[Collection[str]], bool]) -> Itera
             except ValueError as error:
                 yield Row(number, {}, f"not valid JSON ({getattr(error, 'msg', error)})")
         return
+    if (rows := report_rows(document)) is not None:
+        if not rows:
+            raise ValueError("this SWE-bench report lists no evaluated instance")
+        document = rows
     if isinstance(document, dict) and not is_header(_json_row(None, document).cells):
         lists = [value for value in document.values() if isinstance(value, list)]
         document = lists[0] if len(lists) == 1 else [_keyed_row(key, value) for key, value in document.items()]
