@@ -6,6 +6,7 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_name, as_text, parse_json
 from claw_analytics.readers._messages import add_message
+from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._transcript import Transcript
 from claw_analytics.readers.spans._shapes import messages_in, tool_message
 from claw_analytics.readers.spans._span import Part
@@ -33,7 +34,9 @@ class _Recorder(Transcript):
         self.parts.append(call_part(tool, call_id, arguments))
 
     def result(self, call_id: Any, text: str, **fields: Any) -> None:
-        failed, incomplete = bool(fields.get("flagged")), bool(fields.get("incomplete")) or _is_cut(text)
+        details = as_dict(fields.get("details"))
+        failed = bool(fields.get("flagged") or details.get("exitCode")) or details.get("status") == "error"
+        incomplete = bool(fields.get("incomplete")) or _is_cut(text)
         tool = as_name(fields.get("tool"))
         self.parts.append(Part(Speaker.TOOL, Kind.TOOL_RESULT, text, tool, as_name(call_id), failed, incomplete))
 
@@ -56,7 +59,9 @@ def message_parts(content: Any, role: str) -> list[Part]:
         value, rest = _whole_items(value)
     recorder = _Recorder()
     for message in messages_in(value, role):
-        if not add_message(recorder, message):
+        if is_item(message):
+            Items(recorder).add(message, 0)
+        elif not add_message(recorder, message):
             add_message(recorder, message, speaker=Speaker.RUNTIME)
         if message.get("has_gap") is True:
             recorder.parts.append(GAP)

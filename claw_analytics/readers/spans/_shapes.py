@@ -1,9 +1,10 @@
-"""Spans hold messages in their framework's own shape. These are reshaped into messages that the decoder knows."""
+"""Spans hold messages in their framework's own shape. These are reshaped into ones that the decoders know."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from claw_analytics.readers._fields import as_dict, as_list, as_text
+from claw_analytics.readers._fields import as_dict, as_list
+from claw_analytics.readers._responses import is_item
 
 Message = dict[str, Any]
 
@@ -40,13 +41,8 @@ def is_tool_message(value: Any) -> bool:
 
 def _reshaped(item: dict[str, Any], role: str) -> Iterator[Message]:
     kind = item.get("type")
-    if kind == "function_call":
-        yield {"role": "assistant", "tool_calls": [{**item, "id": item.get("call_id")}]}
-    elif kind == "function_call_output":
-        yield {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}
-    elif kind == "reasoning":
-        summary = (as_text(as_dict(block).get("text")) for block in as_list(item.get("summary")))
-        yield {"role": "assistant", "reasoning": "\n".join(summary)}
+    if is_item(item):
+        yield item
     elif "tool.name" in item:  # any-agent
         yield {"role": "assistant", "tool_calls": [{"name": item["tool.name"], "arguments": item.get("tool.args")}]}
     elif "parts" in item:
