@@ -118,6 +118,10 @@ def test_ids_that_restart_or_are_rewritten(analyzed, id_in_history):
     assert audit.steps.height == 8
 
 
+def test_a_lost_model_span_is_made_up_for_by_the_next(analyzed, as_chat):
+    assert steps(analyzed(spans_of(CLEAN)[1:])) == as_chat(CLEAN)
+
+
 def test_a_call_that_never_ran_has_no_result(analyzed):
     audit = analyzed([span(1, genai([ASK], calls(call("c"))))])
     assert audit.steps["kind"].to_list() == ["message", "tool_call"]

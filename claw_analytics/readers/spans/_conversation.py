@@ -34,12 +34,17 @@ class Conversation:
         # An agent's own span stands in for what its model calls did not record.
         frames = [span for span in spans if span.role in (Role.AGENT, Role.OTHER)]
         self._agent_has_floor = False
-        if not (models and models[0].inputs):
+        history = models[0].inputs if models else []
+        opener = next((span for span in spans if span.role in (Role.MODEL, Role.TOOL)), None)
+        if not history:
             request = next((span.inputs for span in frames if span.inputs), [_UNRECORDED_REQUEST])
             self._take_history(request, spans[0].start, opens_trace=True)
+        elif opener is not models[0]:  # the request came before the call, though only a later span shows it
+            asked = max((place for place, part in enumerate(history) if part.speaker is Speaker.USER), default=-1)
+            self._take_history(history[: asked + 1], spans[0].start, opens_trace=True)
         for span in spans:
             if span.role is Role.MODEL:
-                self._take_model_call(span, opens_trace=span is models[0])
+                self._take_model_call(span, opens_trace=span is opener)
             elif span.call:
                 self._take_tool_call(span, span.call, after_model=bool(models))
         self._settle()
