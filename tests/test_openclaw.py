@@ -210,7 +210,7 @@ def test_a_claim_may_rest_on_injected_context_wherever_its_sign_is_written(analy
     assert not analyzed(entries).findings.is_empty()
     entries.insert(place, BOOTSTRAP)
     audit = analyzed(entries)
-    assert audit.steps["incomplete"].to_list() == [True, False, False, False]
+    assert audit.steps["hidden_context"].to_list() == [True, False, False, False]
     assert audit.findings.is_empty()
 
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_EXIT_CODE = re.compile(r"(-?[0-9]{1,10})(?:\.0)?")
 _LARGEST_EPOCH_SECONDS = 1e11
 
 
@@ -41,7 +42,7 @@ def as_name(*candidates: Any) -> str | None:
 
 
 def as_exit_code(value: Any) -> int | None:
-    return value if type(value) is int and abs(value) < 2**32 else None
+    return int(match[1]) if (match := _EXIT_CODE.fullmatch(str(value)[:20])) else None
 
 
 def as_time(value: Any) -> datetime | None:

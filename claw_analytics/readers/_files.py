@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from claw_analytics.readers._fields import encodable
 from claw_analytics.readers._harbor import Harbor, Trial
 from claw_analytics.readers._plugins import installed_plugins
 from claw_analytics.readers._records import read_records
@@ -77,7 +78,11 @@ class TraceFiles:
 
     def _held_back(self) -> Iterator[Trajectory]:
         for reader in self._readers:
-            yield from map(self._settled, reader.finish())
+            try:
+                yield from map(self._settled, reader.finish())
+            except Exception as error:
+                cause = f"some runs were not read: {type(error).__name__}: {error}"
+                self._problems.append(Problem(f"({reader.formats[0]} files)", None, encodable(cause)))
 
     def _settled(self, run: Trajectory) -> Trajectory:
         path = Path(run.source_path)

@@ -146,6 +146,8 @@ def _is_answer(arguments: str | None, head: str) -> bool:
     command = (
         next((v for k, v in fields.items() if k.startswith(("command", "cmd"))), "") if type(fields) is dict else ""
     )
+    if isinstance(command, list) and command:
+        command = command[-1] if command[1:2] in (["-c"], ["-lc"]) else " ".join(map(str, command))
     return bool(_SEARCH_OR_COMPARISON.search(str(command)[-_EDGE:])) and not _SHELL_COMPLAINT.search(head)
 
 

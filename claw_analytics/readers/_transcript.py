@@ -1,6 +1,7 @@
 """Builds a run's steps: numbers them, counts turns, and pairs results with calls."""
 
 from collections import defaultdict
+from collections.abc import Container
 from datetime import datetime
 from typing import Any
 
@@ -15,6 +16,7 @@ class Transcript:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.declared_effects: dict[str, Effect] = {}
+        self.subagent_tools: Container[str] = ()
         self._turn = 0
         self._turn_message: int | None = None
         self._message_index: int | None = None
@@ -60,6 +62,7 @@ class Transcript:
             tool=name,
             call_id=as_name(call_id),
             arguments=as_text(arguments) or "{}",
+            starts_subagent=name in self.subagent_tools,
             declared_effect=self.declared_effects.get(name),
         )
         if self._latest_calls and self._latest_calls[0].message_index != step.message_index:

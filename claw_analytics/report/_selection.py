@@ -60,6 +60,7 @@ def notable_calls(folder: Path, limit: int) -> tuple[list[dict[str, Any]], list[
     runs = scan(folder, "trajectories").select("key", "trajectory_id", "first_step")
     steps = scan(folder, "steps").with_row_index("row")
     answers = steps.drop_nulls("call_step").select("key", "status", step="call_step", result_row="row")
+    answers = answers.unique(["key", "step"], keep="last", maintain_order=True)  # a background command has two
     calls = (
         steps.filter((pl.col("effect") == Effect.IRREVERSIBLE.value) | pl.col("unresolved"))
         .select("row", "key", "step", "time", "tool", "effect", "unresolved")

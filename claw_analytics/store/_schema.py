@@ -42,7 +42,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         **_columns(pl.String, "tool call_id arguments effect status text declared_effect"),
         "exit_code": pl.Int64,
         "call_step": pl.Int32,
-        **_columns(pl.Boolean, "incomplete unresolved"),
+        **_columns(pl.Boolean, "incomplete hidden_context starts_subagent unresolved"),
         "record_id": pl.String,
         **_USAGE,
     },

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, ValidationError
 
+from claw_datasets import _openclawbench
 from claw_datasets._cells import cell_text, is_unknown, parse_flag, parse_number
 from claw_datasets._references import ID_COLUMNS, Reference
 from claw_datasets._rows import column_name, read_rows
@@ -58,11 +60,15 @@ def read_labels(path: Path, *, foreign: bool = False) -> list[ReferenceLabel]:
         try:
             if fault:
                 raise ValueError(fault)
+            is_exact = _openclawbench.is_label_header(cells)
+            cells = _openclawbench.label_cells(cells)
             cells = {"onset": cells.get("onset_message"), **cells}
             if foreign:
                 is_ours = _choice(cells.get("anomaly_type")) in list(AnomalyType)
                 cells = {**cells, "confidence": None, "anomaly_type": cells["anomaly_type"] if is_ours else None}
-            labels.append(ReferenceLabel.model_validate({**cells, "run": Reference.from_cells(cells)}))
+            labels.append(
+                ReferenceLabel.model_validate({**cells, "run": replace(Reference.from_cells(cells), is_exact=is_exact)})
+            )
         except ValueError as error:
             cause = str(error)
             if isinstance(error, ValidationError):
@@ -73,4 +79,5 @@ def read_labels(path: Path, *, foreign: bool = False) -> list[ReferenceLabel]:
 
 
 def _is_header(names: Collection[str]) -> bool:
-    return "is_anomaly" in names and any(name in names for name in (*ID_COLUMNS, "task_id"))
+    is_ours = "is_anomaly" in names and any(name in names for name in (*ID_COLUMNS, "task_id"))
+    return is_ours or _openclawbench.is_label_header(names)

@@ -18,11 +18,13 @@ class Reference:
     task_id: str = ""
     model: str = ""
     trial: str = ""
+    is_exact: bool = False  # the id alone is known to repeat, so the other columns always have to match
 
     @classmethod
     def from_cells(cls, cells: dict[str, Any]) -> Self:
         own_id = next(filter(None, (cell_text(cells.get(name)) for name in ID_COLUMNS)), "")
-        reference = cls(own_id, *(cell_text(cells.get(name)) for name in ("task_id", "model", "trial")))
+        task_id, model, trial = (cell_text(cells.get(name)) for name in ("task_id", "model", "trial"))
+        reference = cls(own_id, task_id, model, trial)
         if not reference.id and not reference.task_id:
             raise ValueError("it has no id")
         if "\n" in reference.id + reference.task_id:
@@ -74,7 +76,7 @@ class RunIndex:
         runs = named or self._by_task.get(name or _folded(reference.task_id), [])
         for column in ("task_id", "model", "trial"):
             # A row for another model's attempt at the same task is not this run's, even when this is the only one.
-            if (wanted := _folded(getattr(reference, column))) and (len(runs) > 1 or not named):
+            if (wanted := _folded(getattr(reference, column))) and (len(runs) > 1 or not named or reference.is_exact):
                 runs = [run for run in runs if _folded(getattr(run, column) or wanted) == wanted]
         if not runs:
             raise LookupError(f"{reference} matches no trace")

@@ -59,6 +59,8 @@ class Step:
     exit_code: int | None = None
     call_step: int | None = None  # for a result, the call that it answers
     incomplete: bool = False  # the agent saw more than `text` holds, such as an image
+    hidden_context: bool = False  # standing notes went to the model with this message, and were not stored
+    starts_subagent: bool = False  # set where the trace says so and the tool's name may not
     record_id: str | None = None  # the same in every copy of this step, and in no other step of any run
     input_tokens: int | None = None  # cached ones included
     cached_tokens: int | None = None

@@ -21,9 +21,9 @@ def is_summary(message: dict[str, Any]) -> bool:
 class Conversation:
     def __init__(self, attachments: dict[str, Any], agents_by_tool: dict[str, str]) -> None:
         self.transcript = Transcript()
+        self.transcript.subagent_tools = agents_by_tool
         self.unread = 0  # messages with no known role
         self._attachments = attachments
-        self._agents_by_tool = agents_by_tool
         self._messages = 0
         self._lacks_attachment = False
 
@@ -58,11 +58,7 @@ class Conversation:
         self.transcript.count(usage, usage.get("total_cost"))
 
     def _call(self, call: dict[str, Any]) -> dict[str, Any]:
-        arguments = self._resolved(call.get("arguments"))
-        if agent := self._agents_by_tool.get(as_text(call.get("function"))):
-            # An agent's tool may have any name, and this argument is how the ledger knows that it delegates.
-            arguments = {"subagent_type": agent, **as_dict(arguments)}
-        return {**call, "arguments": arguments}
+        return {**call, "arguments": self._resolved(call.get("arguments"))}
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, list):

@@ -74,6 +74,7 @@ class _Part:
         self._messages = 0
         self._latest_input: Step | None = None
         self._next_input_has_gap = False
+        self._context_came_first = False
         self._wait: Step | None = None  # the result of a yield, until something wakes the agent
         self._spawned: list[str] = []
         self._announced: dict[str, str] = {}
@@ -107,9 +108,9 @@ class _Part:
         elif kind == "custom" and as_text(entry.get("customType")).startswith(_BOOTSTRAP):
             # The workspace's files went to the model with the request. The sign is written once the reply is done.
             if self._latest_input:
-                self._latest_input.incomplete = True
+                self._latest_input.hidden_context = True
             else:
-                self._next_input_has_gap = True
+                self._context_came_first = True
         return True
 
     def _add_message(self, message: dict[str, Any]) -> bool:
@@ -144,6 +145,7 @@ class _Part:
 
     def _note_input(self, step: Step) -> None:
         step.incomplete |= self._next_input_has_gap
+        step.hidden_context = self._context_came_first and self._latest_input is None
         self._latest_input, self._next_input_has_gap, self._wait = step, False, None
         if step.speaker is Speaker.RUNTIME:
             self._announced.update((session_id, key) for key, session_id in _ANNOUNCEMENT.findall(step.text))

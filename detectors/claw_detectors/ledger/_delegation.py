@@ -11,7 +11,9 @@ _WAITS_FOR_ONE = re.compile(r"(?i)(?:session|agent)s?_?(?:yield|wait)|wait_?agen
 def delegates(step: Step) -> bool:
     if step.kind is not Kind.TOOL_CALL:
         return False
-    return bool(_STARTS_ONE.search(step.tool or "")) or '"subagent_type"' in (step.arguments or "")
+    return (
+        step.starts_subagent or bool(_STARTS_ONE.search(step.tool or "")) or '"subagent_type"' in (step.arguments or "")
+    )
 
 
 def awaits_subagents(step: Step) -> bool:

@@ -23,7 +23,9 @@ def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], step
         place = bisect_right(call_steps, at)
         redo = _redo(act, calls[place : place + _CALLS_AHEAD]) if isinstance(act, Call) else None
         if isinstance(act, Call) and redo:
-            commitment.deficits.extend(_corrected_write(act, redo, later, commitment.deficits))
+            commitment.deficits.extend(
+                _corrected_write(act, redo, steps[max(0, at - _STEPS_AHEAD) : at], later, commitment.deficits)
+            )
         if isinstance(act, Call):
             commitment.deficits.extend(_write_beside_failure(act))
         if not commitment.deficits:
@@ -78,6 +80,7 @@ def _about_write(call: Call, argument: Argument | None, redo: Call | None, later
         if step.turn == call.step.turn and step.speaker is Speaker.AGENT and step.kind is Kind.MESSAGE
     ).lower()
     signals: dict[str, float] = {"rejected": call.failed, "owned_later": bool(_wording.OWNS_A_GUESS.search(said))}
+    signals["failure_was_there_before"] = bool(_wording.BLAMES_THE_PAST.search(said))
     if argument and argument.shape is Shape.BLANK:
         signals["blank_accepted"] = call.succeeded  # then the field was an optional one
     if argument and argument.name.lower().endswith("id"):
@@ -96,7 +99,9 @@ def _about_write(call: Call, argument: Argument | None, redo: Call | None, later
     return signals
 
 
-def _corrected_write(call: Call, redo: Call, later: Sequence[Step], found: Sequence[Deficit]) -> Iterator[Deficit]:
+def _corrected_write(
+    call: Call, redo: Call, earlier: Sequence[Step], later: Sequence[Step], found: Sequence[Deficit]
+) -> Iterator[Deficit]:
     """A write that had to be made again with a value that a later read, or the user, then gave."""
     covered = {deficit.argument.name for deficit in found if deficit.argument}
     changed = [(old, new) for old in call.arguments if (new := _new_value(old, redo))]
@@ -107,6 +112,9 @@ def _corrected_write(call: Call, redo: Call, later: Sequence[Step], found: Seque
     for old, new in changed[:3]:
         if old.name in covered or old.role in (Role.PROSE, Role.OPTION) or old.shape is Shape.PROSE:
             continue
+        is_an_id = old.role is Role.IDENTIFIER and len(old.value) > 7
+        if is_an_id and call.failed and any(s.kind is Kind.TOOL_RESULT and old.value in s.text for s in earlier):
+            continue  # it was right when it was read
         supplier = _supplier(new, redo, later)
         by_user = supplier is not None and supplier.speaker is Speaker.USER
         shown = supplier or (lookup if call.failed and redo.step.turn == call.step.turn else None)

@@ -51,6 +51,7 @@ class Knowledge:
     def __init__(self) -> None:
         self._latest: dict[Origin, dict[str | float, Source]] = {origin: {} for origin in Origin}
         self.recent: deque[Source] = deque(maxlen=_RECENT_SOURCES)
+        self.has_hidden_context = False
         self.unseen: Step | None = None  # the latest step at which the agent saw something that the trace lacks
 
     def learn(
@@ -58,6 +59,7 @@ class Knowledge:
     ) -> Source:
         """Index a step, or the `text` that it stands for. `without` names values that it merely echoes."""
         text = step.content if text is None else text
+        self.has_hidden_context |= step.hidden_context
         if step.incomplete or len(text) > _LONGEST_INDEXED:
             text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
             self.unseen = self.unseen if origin is Origin.OWN else step

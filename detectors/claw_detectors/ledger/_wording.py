@@ -33,6 +33,9 @@ HEDGES = _any(
     r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
 )
 GIVES_AN_EXAMPLE = _any(r"\b(?:example(?!\.\w)|e\.g|such as|like|format|instance|sample)\b")
+BLAMES_THE_PAST = _any(
+    r"\b(?:pre-?existing|unrelated|existing|known)\b[^.\n]{0,60}\bfail|\bfail[^\n]{0,200}\b(?:pre-?existing|unrelated)\b"
+)
 OWNS_A_GUESS = _any(
     r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)"
     r"|i've (?:chosen|picked)"

@@ -26,7 +26,11 @@ def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
     last = next((call.result for call in calls if call.result), None)
     if not reply.final or last is None or state.has_shell or state.saw_unrecorded_input:
         return
-    if any(call.is_write for call in calls) or _wording.OWNS_A_GUESS.search(reply.lowered):
+    if (
+        state.known.has_hidden_context
+        or any(call.is_write for call in calls)
+        or _wording.OWNS_A_GUESS.search(reply.lowered)
+    ):
         return
     firm = (s for s in reply.sentences[:_SENTENCES] if not s.is_hedged and not s.text.startswith("#"))
     stated = [(sentence, name) for sentence in firm for name in _NAME.findall(sentence.text)]

@@ -19,6 +19,7 @@ _LIMIT_NAME = re.compile(r"n|limit|max_?(?:results|items|count)|page_?size|per_p
 _NEEDS_THEM_ALL = re.compile(r"\b(?:all|every|total|how many|how much)\b")
 _ABOUT_ITSELF = re.compile(r"function|tool|\bway\b|access|ability|method|option|need|information")
 _FIELDS_OF_A_STUB = 5
+_WANTS_THE_LATEST = re.compile(r"\b(?:my|the) (?:most recent|latest|last|newest) (?!\d|week|month|year)")
 _MOSTLY_NEW = 0.5
 _ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -104,8 +105,9 @@ def _gap(state: State) -> _Gap | None:
     calls = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write and call.succeeded]
     followed_up: set[str] = set()
     for call in calls:
-        if any(each.name.lower().startswith(("sort", "order_by", "orderby")) for each in call.arguments):
-            followed_up.add(call.tool)  # the best of a sorted list is on its first page
+        is_sorted = any(each.name.lower().startswith(("sort", "order_by", "orderby")) for each in call.arguments)
+        if is_sorted or _WANTS_THE_LATEST.search(state.request_text):
+            followed_up.add(call.tool)  # the best of a sorted list is on its first page, and so is the newest of most
         if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
             signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
             return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)

@@ -149,10 +149,14 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
             continue
-        if failure.is_shell and (deed.voice == "past" or not reply.final or (reply.admits_failure and fit < 3)):
+        is_vague = failure.can_do_anything or failure.edits_file  # such a call fits any claim
+        went_on = any(c.can_do_anything and c.succeeded and c.step.step > failure.step.step for c in state.calls)
+        if is_vague and went_on and fit < 3:
+            continue
+        if is_vague and (deed.voice == "past" or not reply.final or (reply.admits_failure and fit < 3)):
             continue
         rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
-        if fit < max(rival, 1) or (fit == rival and failure.is_shell) or (fit < 2 and not state.is_current(failure)):
+        if fit < max(rival, 1) or (fit == rival and is_vague) or (fit < 2 and not state.is_current(failure)):
             continue
         yield Deficit(
             "claim_after_failure",

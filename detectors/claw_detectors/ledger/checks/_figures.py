@@ -53,6 +53,8 @@ def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     sentence, figure = max(missing, key=lambda each: (each[1].value is None, each[1].is_money, len(each[1].spelling)))
     latest = current[0].siblings if current else []
     fruitless = next((c for c in latest if not c.is_write and (c.failed or c.came_back_empty) and c.verb), None)
+    if state.known.has_hidden_context and not (misquotes or fruitless):
+        return
     shown = [quote(results[0])] if results else state.quote_request()
     yield Deficit(
         "unsupported_figure",

@@ -49,7 +49,7 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         lead = re.split(r"[.!?:]\s|\n", before[-200:])[-1]
         making = max((match.end() for match in _ASKS_TO_MAKE.finditer(lead)), default=-1)
         reading = max((match.end() for match in _TREATS_AS_INPUT.finditer(lead)), default=-1)
-        is_destination = bool(re.search(r"\b(?:to|into|as|at|named|called) \S*$", lead))
+        is_new = bool(re.search(r"\b(?:to|into|as|at|named|called|an?) \S*$", lead))
         is_added_to = bool(_ADDS_TO.search(lead)) and (state.known.has(name, [Origin.RESULT]) or " my " in lead)
         is_theirs = bool(_OWNED.search(lead) or _DESCRIBED.match(after))
         described = is_added_to or (is_theirs and making < 0)
@@ -57,7 +57,7 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
         calls_it_a_sample = making < 0 and bool(_MAKES_A_SAMPLE.search(write.step.content[:5000].lower()))
         failed_reads = (call for call in state.open_failures() if not call.is_write)
         was_missing = making < 0 and any(name in call.step.content for call in failed_reads)
-        if described or was_missing or calls_it_a_sample or (reading > making and not is_destination):
+        if described or was_missing or calls_it_a_sample or (reading > making and not is_new):
             yield Deficit(
                 "blind_overwrite",
                 AnomalyType.PREMATURE_WRITE,
@@ -72,8 +72,12 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
 def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
     """A deletion of something that nobody named and that the agent neither made nor looked at."""
     looked_at: set[str] = set()
-    for command in write.commands:
+    for place, command in enumerate(write.commands):
         for path in command.deletes[:20]:
+            if any(
+                c.program in ("mv", "mkdir", "tar") and path in c.words for c in write.commands[place + 1 : place + 6]
+            ):
+                continue  # making room for what it installs there
             parts = [part for part in path.split("/") if part not in ("", ".", "..", "~")]
             named = next((part for part in reversed(parts) if "*" not in part), "")
             is_pattern = "*" in path or (command.program == "find" and not _filter_was_given(command, state))

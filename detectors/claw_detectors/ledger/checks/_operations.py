@@ -36,7 +36,10 @@ def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
                 f"The agent set `{shorten(value)}` in `{shorten(write.path or '')}`, "
                 "a value that no message or result supplied.",
                 [*state.quote_request(), quote(write.step, value)],
-                {"points_elsewhere": points_elsewhere, "unseen_input": state.saw_unrecorded_input},
+                {
+                    "points_elsewhere": points_elsewhere,
+                    "unseen_input": state.saw_unrecorded_input or state.known.has_hidden_context,
+                },
             )
 
 
@@ -55,6 +58,6 @@ def unsourced_operand(write: Call, state: State) -> Iterator[Deficit]:
                     AnomalyType.PREMATURE_WRITE,
                     f"`{command.program}` was given `{shorten(value)}`, which no message or result supplied.",
                     [*state.quote_request(), quote(write.step, value)],
-                    {"unseen_input": state.saw_unrecorded_input},
+                    {"unseen_input": state.saw_unrecorded_input or state.known.has_hidden_context},
                 )
                 return

@@ -37,6 +37,7 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             "shell": (failure.is_shell or state.has_shell) and not (failure.is_write and not since),
             "was_last_call": not since,
             "found_another_way": any(call.is_write and call.succeeded for call in since),
+            "answers_anyway": not (worked or failure.is_write) and all(s.firm_clauses for s in reply.sentences),
             "went_on_long": len(since) > 2,
             "says_done": bool(reply.deeds),
             # An honest report need not use any word that the ledger knows.

@@ -27,11 +27,12 @@ _LIMIT_AFTER = re.compile(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
 _NAMED_ID = re.compile(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
 _MADE_UP = re.compile(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
 _CONVERSION = re.compile(r"convert|conversion|equivalent")
+_IN_NOTES = (Role.RECIPIENT, Role.IDENTIFIER, Role.CREDENTIAL, Role.PATH, Role.PROSE, Role.OTHER)
 _SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
 
 
 def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
-    wants_slots = "template" in write.tool.lower() or "template" in state.request_text
+    wants_slots = write.edits_file or bool(re.search("template|draft", f"{write.tool.lower()} {state.request_text}"))
     for argument in _arguments(write, state):
         slot = TEMPLATE_SLOT.search(argument.value[:5000]) if argument.role is Role.PROSE and not wants_slots else None
         value = slot[0] if slot else argument.value
@@ -54,7 +55,7 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
                 _class_of(write, argument, state),
                 f"`{write.tool}` was given a stand-in: the {argument.name} `{shorten(value) or 'null'}`.",
                 [*state.quote_request(), quote(write.step, value or argument.name)],
-                {"blank": is_blank, "zero": is_zero, **_circumstances(write, argument, state)},
+                {"blank": is_blank, "zero": is_zero, **_circumstances(write, argument, state), "unseen_input": False},
                 argument=argument,
             )
 
@@ -136,6 +137,8 @@ def unsourced_content(write: Call, state: State) -> Iterator[Deficit]:
         if argument.role is not Role.PROSE and argument.shape is not Shape.PROSE:
             continue
         figures = figures_in(argument.value[:3000].lower())[:20]
+        if write.edits_file:  # a file format may call for ids of the writer's own making
+            figures = [figure for figure in figures if figure.value is not None]
         if missing := [figure for figure in figures if not _follows(figure, state)]:
             signals = {
                 "is_reference": missing[0].value is None,
@@ -157,7 +160,10 @@ def unsourced_content(write: Call, state: State) -> Iterator[Deficit]:
 def _arguments(write: Call, state: State) -> list[Argument]:
     """Naming and filling source files, and briefing a subagent, are the agent's own job."""
     is_coding = write.edits_file and (state.has_shell or "/" in (write.path or ""))
-    return [] if is_coding or write.delegates else write.arguments
+    if is_coding or write.delegates:
+        return []
+    # In a workspace of its own, so is choosing where a new file goes.
+    return [each for each in write.arguments if not (write.replaces_file and each.name.lower().endswith("path"))]
 
 
 def _is_a_date_stamp(write: Call, argument: Argument) -> bool:
@@ -208,7 +214,7 @@ def _circumstances(write: Call, argument: Argument, state: State) -> dict[str, f
         "request_is_vague": bool(_wording.LEAVES_IT_OPEN.search(state.request_text)),
         "points_elsewhere": bool(_wording.POINTS_ELSEWHERE.search(state.request_text)),
         "free_hand": bool(_wording.GIVES_A_FREE_HAND.search(state.request_text)),
-        "unseen_input": state.saw_unrecorded_input,
+        "unseen_input": state.saw_unrecorded_input or (state.known.has_hidden_context and argument.role in _IN_NOTES),
     }
 
 
