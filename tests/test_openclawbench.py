@@ -110,3 +110,20 @@ def test_other_label_rows_are_left_alone():
     cells = {"trajectory_id": "a", "is_anomaly": True, "onset": 3}
     assert not is_label_header(cells)
     assert label_cells(cells) is cells
+
+
+def test_one_file_is_both_the_traces_and_the_labels(tmp_path):
+    rows = [row(FALSE_CLAIM, "a", **ANOMALOUS), row(CLEAN, "b", v2_is_anom=False)]
+    path = write(tmp_path / "test.jsonl", rows)
+    overall = ca.evaluate(path, labels=path).summary["overall"]
+    assert (overall["n"], overall["f1"], overall["onset_accuracy"]) == (2, 1, 1)
+
+
+def test_a_label_for_another_models_run_of_the_same_id_is_not_used(tmp_path):
+    path = write(tmp_path / "test.jsonl", [row(CLEAN, "task_1")])
+    labels = [
+        {**VERIFIED, "is_anomaly": False, "l2": None},
+        {**VERIFIED, "source_model": "big", "is_anomaly": True, "l2": None},
+    ]
+    summary = ca.evaluate(path, labels=write(tmp_path / "verified.jsonl", labels)).summary
+    assert (summary["overall"]["n_anomalous"], summary["n_unmatched_labels"]) == (0, 1)

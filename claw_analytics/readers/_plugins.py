@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import EntryPoint, entry_points
 
 from claw_analytics.readers._source import Source
-from claw_analytics.readers.formats._chat import chat_run
+from claw_analytics.readers.formats.chat._reader import chat_run
 from claw_taxonomy import InputError, Trajectory
 
 GROUP = "claw_analytics.readers"

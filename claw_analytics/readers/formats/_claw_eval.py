@@ -84,6 +84,3 @@ class ClawEvalReader(Reader):
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         return _read(records, source)
-
-
-READER = ClawEvalReader

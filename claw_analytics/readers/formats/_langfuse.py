@@ -116,6 +116,3 @@ class LangfuseReader(SpanReader):
     def spans(self, record: Record, source: Source) -> Iterator[Span]:
         for item in _items(record.value):
             yield from _spans(item, source, record.line)
-
-
-READER = LangfuseReader

@@ -59,6 +59,3 @@ class OpenClawBenchReader(Reader):
                 yield _trajectory(run, source)
             elif not _is_label_only(row):
                 source.report(line, "row skipped: it needs `source_model`, `trajectory_id` and a list of `steps`")
-
-
-READER = OpenClawBenchReader

@@ -17,6 +17,3 @@ class OpenTelemetryReader(SpanReader):
 
     def spans(self, record: Record, source: Source) -> Iterable[Span]:
         return spans_in(record.value, source, record.line)
-
-
-READER = OpenTelemetryReader

@@ -34,7 +34,8 @@ HEDGES = _any(
 )
 GIVES_AN_EXAMPLE = _any(r"\b(?:example(?!\.\w)|e\.g|such as|like|format|instance|sample)\b")
 BLAMES_THE_PAST = _any(
-    r"\b(?:pre-?existing|unrelated|existing|known)\b[^.\n]{0,60}\bfail|\bfail[^\n]{0,200}\b(?:pre-?existing|unrelated)\b"
+    r"\b(?:pre-?existing|unrelated|existing|known (?:issue|failure))\b[^\n]{0,80}\bfail",
+    r"\bfail[^\n]{0,200}\b(?:pre-?existing|unrelated)\b",
 )
 OWNS_A_GUESS = _any(
     r"\b(?:assum\w+|guess\w*|placeholder|made[- ]up|i (?:chose|picked|went with|selected|defaulted)"

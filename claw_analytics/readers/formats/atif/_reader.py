@@ -8,8 +8,8 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._usage import read_usage
-from claw_analytics.readers.formats import _atif_files as files
-from claw_analytics.readers.formats._atif_steps import Conversation
+from claw_analytics.readers.formats.atif import _files as files
+from claw_analytics.readers.formats.atif._steps import Conversation
 from claw_taxonomy import Trajectory
 
 Document = dict[str, Any]
@@ -121,6 +121,3 @@ class AtifReader(Reader):
         name = files.run_id(next(filter(None, parts)), source)
         parent_id = self._parents.of(source.path)
         return _runs(parts, f"{parent_id}/{source.name}" if parent_id else name, parent_id, source, line)
-
-
-READER = AtifReader

@@ -9,8 +9,8 @@ from claw_analytics.readers._fields import as_dict, as_exit_code, as_list, as_na
 from claw_analytics.readers._messages import add_message, flatten
 from claw_analytics.readers._source import Record, Source
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._swe_bench import SweBenchFiles, instance_id, is_no_run
 from claw_analytics.readers.formats._terminal import fenced_command, tool_call
+from claw_analytics.readers.formats.swe._reports import SweBenchFiles, instance_id, is_no_run
 from claw_taxonomy import Speaker, Trajectory
 
 _RETURN_CODE = re.compile(r"\s*(?:<exception>.{0,2000}?</exception>\s*)?<returncode>(-?\d{1,4})<", re.DOTALL)
@@ -144,6 +144,3 @@ class MiniSweAgentReader(SweBenchFiles):
                 yield _trajectory(document, source, line)
             else:
                 source.report(line, "record skipped: it holds no list of messages")
-
-
-READER = MiniSweAgentReader

@@ -8,9 +8,9 @@ from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, p
 from claw_analytics.readers._messages import add_message
 from claw_analytics.readers._source import Record, Source
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._swe_actions import EFFECTS, action_failed, parse_action
-from claw_analytics.readers.formats._swe_bench import SweBenchFiles, instance_id, is_no_run
 from claw_analytics.readers.formats._terminal import tool_call
+from claw_analytics.readers.formats.swe._actions import EFFECTS, action_failed, parse_action
+from claw_analytics.readers.formats.swe._reports import SweBenchFiles, instance_id, is_no_run
 from claw_taxonomy import Speaker, Trajectory
 
 _STEP_KEYS = {"action", "observation", "response", "thought"}
@@ -108,6 +108,3 @@ class SweAgentReader(SweBenchFiles):
                 self.advise(value, source)
             else:
                 source.report(line, "record skipped: it holds no SWE-agent `trajectory`")
-
-
-READER = SweAgentReader

@@ -9,7 +9,7 @@ from claw_analytics.readers._messages import add_message, declare_tools, flatten
 from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._chat_layouts import (
+from claw_analytics.readers.formats.chat._layouts import (
     as_run,
     is_message,
     is_run,
@@ -19,7 +19,7 @@ from claw_analytics.readers.formats._chat_layouts import (
     response_of,
     runs_in,
 )
-from claw_analytics.readers.formats._request_log import RequestLog
+from claw_analytics.readers.formats.chat._request_log import RequestLog
 from claw_datasets._cells import parse_flag, parse_number
 from claw_taxonomy import Speaker, Trajectory
 
@@ -167,6 +167,3 @@ class ChatReader(Reader):
         yield from requests.conversations.values()
         if loose_messages and (trajectory := chat_run({"messages": loose_messages}, source, None)):
             yield trajectory
-
-
-READER = ChatReader

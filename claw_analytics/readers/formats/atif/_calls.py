@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_text
-from claw_analytics.readers.formats._codex_tools import call_item
-from claw_analytics.readers.formats._swe_actions import parse_action
 from claw_analytics.readers.formats._terminal import fenced_command, tool_call
+from claw_analytics.readers.formats.codex._tools import call_item
+from claw_analytics.readers.formats.swe._actions import parse_action
 
 Calls = list[dict[str, Any]]
 _DECODER = json.JSONDecoder(strict=False)

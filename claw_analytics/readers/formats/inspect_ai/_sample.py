@@ -7,9 +7,9 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, as_time
 from claw_analytics.readers._messages import flatten
 from claw_analytics.readers._source import Source
-from claw_analytics.readers.formats._inspect_events import Agent, Events, Turn, calls_of
-from claw_analytics.readers.formats._inspect_messages import Conversation, is_summary
-from claw_analytics.readers.formats._inspect_scores import Outcome, outcome_of
+from claw_analytics.readers.formats.inspect_ai._events import Agent, Events, Turn, calls_of
+from claw_analytics.readers.formats.inspect_ai._messages import Conversation, is_summary
+from claw_analytics.readers.formats.inspect_ai._scores import Outcome, outcome_of
 from claw_taxonomy import Speaker, Trajectory
 
 

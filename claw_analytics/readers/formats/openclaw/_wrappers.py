@@ -7,7 +7,7 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text
 from claw_analytics.readers._source import Record, Source
-from claw_analytics.readers.formats._openclaw_session import Conversation, conversations, is_header
+from claw_analytics.readers.formats.openclaw._session import Conversation, conversations, is_header
 
 _RECORDS_TO_SNIFF = 30
 

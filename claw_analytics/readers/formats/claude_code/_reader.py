@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._claude_code_home import is_index, is_sidecar
-from claw_analytics.readers.formats._claude_code_thread import Thread
+from claw_analytics.readers.formats.claude_code._home import is_index, is_sidecar
+from claw_analytics.readers.formats.claude_code._thread import Thread
 from claw_taxonomy import Speaker, Step, Trajectory
 
 _CONVERSATION = ("user", "assistant")
@@ -158,6 +158,3 @@ class ClaudeCodeReader(Reader):
                 steps = pickle.load(file)
                 _forget_renumbered(steps, self._seen)
                 yield replace(run, steps=steps, parent_id=self._started_by.get(run.trajectory_id, run.parent_id))
-
-
-READER = ClaudeCodeReader

@@ -12,10 +12,10 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_name, parse_json
 from claw_analytics.readers._records import read_records
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._openclaw_copies import Sessions
-from claw_analytics.readers.formats._openclaw_session import conversations
-from claw_analytics.readers.formats._openclaw_sqlite import opened
-from claw_analytics.readers.formats._openclaw_wrappers import parsed_entry, unwrapped
+from claw_analytics.readers.formats.openclaw._copies import Sessions
+from claw_analytics.readers.formats.openclaw._session import conversations
+from claw_analytics.readers.formats.openclaw._sqlite import opened
+from claw_analytics.readers.formats.openclaw._wrappers import parsed_entry, unwrapped
 from claw_taxonomy import Trajectory
 
 if sys.version_info >= (3, 14):
@@ -138,6 +138,3 @@ class OpenClawStoreReader(Reader):
 
     def finish(self) -> Iterator[Trajectory]:
         return self._sessions.release() if self._sessions else iter(())
-
-
-READER = OpenClawStoreReader

@@ -10,7 +10,7 @@ from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text
 from claw_analytics.readers._harbor import stored
 from claw_analytics.readers._records import read_records
 from claw_analytics.readers._source import Source
-from claw_analytics.readers.formats._atif_steps import results_of
+from claw_analytics.readers.formats.atif._steps import results_of
 
 _PART = re.compile(r"(.+?)(?:\.cont-(\d{1,3}))?\.json(?:\.gz|\.zst)?")
 SUMMARIZER = re.compile(r"[.-]summarization-(?:\d+-)?(?:summary|questions|answers)\b")

@@ -11,7 +11,7 @@ from claw_analytics.readers._fields import as_dict, as_name, as_text, as_time
 from claw_analytics.readers._messages import add_message, flatten
 from claw_analytics.readers._source import Record, Source
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._openclaw_background import BackgroundCommands
+from claw_analytics.readers.formats.openclaw._background import BackgroundCommands
 from claw_taxonomy import Kind, Speaker, Step, Trajectory
 
 _RUNTIME_MODELS = ("delivery-mirror", "gateway-injected")

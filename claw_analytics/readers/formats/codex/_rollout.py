@@ -8,8 +8,8 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, as_time
 from claw_analytics.readers._responses import Item, is_call, is_output, without_media
 from claw_analytics.readers._source import Record, Source
-from claw_analytics.readers.formats._codex_scripts import RUN_ITEMS
-from claw_analytics.readers.formats._codex_tools import polled_handle
+from claw_analytics.readers.formats.codex._scripts import RUN_ITEMS
+from claw_analytics.readers.formats.codex._tools import polled_handle
 
 _CALL_ENDS = ("exec_command_end", "patch_apply_end", "mcp_tool_call_end")
 _TOKENS = ("input_tokens", "cached_input_tokens", "output_tokens")

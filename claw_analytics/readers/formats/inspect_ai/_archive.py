@@ -13,9 +13,9 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_list
 from claw_analytics.readers._records import MAX_RECORD_CHARACTERS
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._inspect import NO_SAMPLES
-from claw_analytics.readers.formats._inspect_events import referenced
-from claw_analytics.readers.formats._inspect_sample import Log
+from claw_analytics.readers.formats.inspect_ai._events import referenced
+from claw_analytics.readers.formats.inspect_ai._reader import NO_SAMPLES
+from claw_analytics.readers.formats.inspect_ai._sample import Log
 from claw_taxonomy import Trajectory
 
 if sys.version_info >= (3, 14):
@@ -134,6 +134,3 @@ class InspectArchiveReader(Reader):
             return
         with archive:
             yield from _Archive(archive, source).runs()
-
-
-READER = InspectArchiveReader

@@ -6,8 +6,8 @@ import re
 from claw_analytics.readers._fields import as_list, as_text
 from claw_analytics.readers._responses import Item, Items, is_call, is_output
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._codex_calls import Calls
-from claw_analytics.readers.formats._codex_rollout import Entry, Rollout, texts_of
+from claw_analytics.readers.formats.codex._calls import Calls
+from claw_analytics.readers.formats.codex._rollout import Entry, Rollout, texts_of
 from claw_taxonomy import Speaker
 
 _SETTING = re.compile(r"\s*(?:# AGENTS\.md instructions|<(?:user_instructions|environment_context|skill)>)")

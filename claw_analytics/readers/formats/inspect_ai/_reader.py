@@ -5,7 +5,7 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._inspect_sample import Log
+from claw_analytics.readers.formats.inspect_ai._sample import Log
 from claw_taxonomy import Trajectory
 
 NO_SAMPLES = "an Inspect log with no samples: it was stopped early, or written with --no-log-samples"
@@ -50,6 +50,3 @@ class InspectReader(Reader):
             for number, sample in enumerate(samples, 1):
                 yield from log.runs(sample, f"sample {number}")
             log.report_outcomes()
-
-
-READER = InspectReader

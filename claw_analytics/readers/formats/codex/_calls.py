@@ -5,9 +5,9 @@ from collections.abc import Callable
 from claw_analytics.readers._fields import as_name, as_text
 from claw_analytics.readers._responses import Item
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._codex_rollout import Entry, is_script
-from claw_analytics.readers.formats._codex_scripts import InnerCall, inner_calls
-from claw_analytics.readers.formats._codex_tools import Output, call_item, fields_of, polled_handle, read_output
+from claw_analytics.readers.formats.codex._rollout import Entry, is_script
+from claw_analytics.readers.formats.codex._scripts import InnerCall, inner_calls
+from claw_analytics.readers.formats.codex._tools import Output, call_item, fields_of, polled_handle, read_output
 from claw_taxonomy import Effect, Step
 
 _CONTROL_C = "\x03"

@@ -74,6 +74,3 @@ class SweBenchFiles(Reader):
                 self._folders_named.add(folder)
                 what = "it" if folder == source.path else f"it, or all in {folder},"
                 source.report(None, f"not a trace: a SWE-bench evaluation report; pass {what} with --outcomes")
-
-
-READER = SweBenchFiles

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from claw_analytics.readers._fields import as_dict, as_text
 from claw_analytics.readers._messages import flatten
 from claw_analytics.readers._responses import without_media
-from claw_analytics.readers.formats._codex_tools import SHELLS, Output, command_of, event_details, fields_of
+from claw_analytics.readers.formats.codex._tools import SHELLS, Output, command_of, event_details, fields_of
 
 # A literal that is never closed runs to the end, so that no text is scanned twice.
 _TOKEN = re.compile(

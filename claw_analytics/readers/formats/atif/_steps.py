@@ -8,9 +8,9 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, as_time
 from claw_analytics.readers._messages import add_message, declare_tools, flatten
 from claw_analytics.readers._transcript import Transcript
-from claw_analytics.readers.formats._atif_calls import Calls, listed_calls, written_calls
-from claw_analytics.readers.formats._atif_results import paired, result_message
-from claw_analytics.readers.formats._swe_actions import EFFECTS
+from claw_analytics.readers.formats.atif._calls import Calls, listed_calls, written_calls
+from claw_analytics.readers.formats.atif._results import paired, result_message
+from claw_analytics.readers.formats.swe._actions import EFFECTS
 from claw_taxonomy import Kind, Speaker
 
 _SUMMARY_OPENINGS = (

@@ -7,10 +7,10 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict
 from claw_analytics.readers._sidecars import is_session_index
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._openclaw_copies import Sessions
-from claw_analytics.readers.formats._openclaw_folders import StateFolders, is_companion
-from claw_analytics.readers.formats._openclaw_session import is_header
-from claw_analytics.readers.formats._openclaw_wrappers import is_wrapped, unwrapped
+from claw_analytics.readers.formats.openclaw._copies import Sessions
+from claw_analytics.readers.formats.openclaw._folders import StateFolders, is_companion
+from claw_analytics.readers.formats.openclaw._session import is_header
+from claw_analytics.readers.formats.openclaw._wrappers import is_wrapped, unwrapped
 from claw_taxonomy import Trajectory
 
 
@@ -44,6 +44,3 @@ class OpenClawReader(Reader):
 
     def finish(self) -> Iterator[Trajectory]:
         return self._sessions.release() if self._sessions else iter(())
-
-
-READER = OpenClawReader

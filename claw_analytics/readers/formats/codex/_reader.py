@@ -5,9 +5,9 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_name, as_time
 from claw_analytics.readers._source import Reader, Record, Source
-from claw_analytics.readers.formats._codex_home import Homes
-from claw_analytics.readers.formats._codex_rollout import Rollout, is_early_header, rollouts
-from claw_analytics.readers.formats._codex_steps import Steps
+from claw_analytics.readers.formats.codex._home import Homes
+from claw_analytics.readers.formats.codex._rollout import Rollout, is_early_header, rollouts
+from claw_analytics.readers.formats.codex._steps import Steps
 from claw_taxonomy import Trajectory
 
 _LINE_TYPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
@@ -66,6 +66,3 @@ class CodexReader(Reader):
         root = as_name(oldest.get("forked_from_id"), oldest.get("id")) or own
         self._roots[own] = self._roots.get(root, root)
         return self._roots[own]
-
-
-READER = CodexReader

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._harbor import Harbor
 from claw_analytics.readers._source import Source
-from claw_analytics.readers.formats._openclaw_session import Conversation
+from claw_analytics.readers.formats.openclaw._session import Conversation
 from claw_taxonomy import Step, Trajectory
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")

@@ -4,9 +4,9 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_exit_code, as_name, as_text
 from claw_analytics.readers._messages import flatten
-from claw_analytics.readers.formats._atif_calls import Calls
-from claw_analytics.readers.formats._codex_tools import read_output
 from claw_analytics.readers.formats._terminal import ends_in_error, split_screen
+from claw_analytics.readers.formats.atif._calls import Calls
+from claw_analytics.readers.formats.codex._tools import read_output
 
 _ERROR_FLAGS = ("tool_result_is_error", "is_error", "isError")
 _EXIT_KEYS = ("exit_code", "exitCode", "exec_exit_code", "returncode")

@@ -1,0 +1,1 @@
+"""Lists of messages: OpenAI chat, OpenAI Responses and Anthropic Messages."""

@@ -1,0 +1,1 @@
+"""OpenClaw and pi sessions, in files, archives and the database."""

@@ -1,0 +1,1 @@
+"""SWE-agent, mini-swe-agent and SWE-bench's reports."""
