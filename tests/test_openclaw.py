@@ -293,6 +293,6 @@ def test_real_subagents_find_their_parent(shared):
 
 def test_real_claims_on_unrecorded_input_follow_a_gap(shared):
     audit = ca.analyze(next((shared / "samples/openclaw/lru_demo").glob("b2e732c1*")))
-    gaps = set(audit.steps.filter("incomplete")["message_index"])
+    gaps = set(audit.sql("select message_index from steps where incomplete or hidden_context").to_series())
     assert {0, 30, 36} <= gaps  # lines 5, 37 and 45
     assert "weak_evidence_commitment" not in audit.findings["anomaly_type"].to_list()

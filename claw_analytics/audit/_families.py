@@ -1,13 +1,11 @@
 """How runs are related: subagents and their parents, and history that was copied into a later session."""
 
-import pickle
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 
+from claw_analytics.readers._spool import Spool
 from claw_detectors.ledger._delegation import delegates
 from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
@@ -29,18 +27,17 @@ class Case:
 def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
     """Relatives may arrive in any order, so they wait on disk and come last."""
     seen: set[int] = set()
-    with tempfile.TemporaryFile() as file:
-        family = _Family(file)
-        for run in runs:
-            first_step = _first_new_step(run.steps, seen)
-            if first_step is None:
-                continue
-            if run.parent_id is not None or any(map(delegates, run.steps)):
-                family.hold(run, first_step)
-            else:
-                family.note(run)
-                yield Case(run, first_step)
-        yield from family.release()
+    family = _Family()
+    for run in runs:
+        first_step = _first_new_step(run.steps, seen)
+        if first_step is None:
+            continue
+        if run.parent_id is not None or any(map(delegates, run.steps)):
+            family.hold(run, first_step)
+        else:
+            family.note(run)
+            yield Case(run, first_step)
+    yield from family.release()
 
 
 def _first_new_step(steps: Sequence[Step], seen: set[int]) -> int | None:
@@ -54,8 +51,8 @@ def _first_new_step(steps: Sequence[Step], seen: set[int]) -> int | None:
 
 
 class _Family:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    def __init__(self) -> None:
+        self._spool = Spool()
         self._held: list[tuple[Trajectory, int, int]] = []  # the run without its steps, first step, place in the file
         self._by_id: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
 
@@ -64,8 +61,7 @@ class _Family:
 
     def hold(self, run: Trajectory, first_step: int) -> None:
         self.note(run)
-        self._held.append((replace(run, steps=()), first_step, self._file.tell()))
-        pickle.dump(run.steps, self._file)
+        self._held.append((replace(run, steps=()), first_step, self._spool.put(run.steps)))
 
     def release(self) -> Iterator[Case]:
         children: defaultdict[str | None, list[int]] = defaultdict(list)
@@ -73,15 +69,11 @@ class _Family:
             run.parent_key = self._parent_key(run)
             children[run.parent_key].append(place)
         for run, first_step, place in self._held:
-            subagents = [self._steps_at(child) for child in children[run.key]]
-            yield Case(replace(run, steps=self._steps_at(place)), first_step, subagents)
+            subagents = [self._spool.get(child) for child in children[run.key]]
+            yield Case(replace(run, steps=self._spool.get(place)), first_step, subagents)
 
     def _parent_key(self, child: Trajectory) -> str | None:
         """Ids repeat between jobs, so the nearest file wins."""
         named = [(path, key) for path, key in self._by_id.get(child.parent_id or "", ()) if key != child.key]
         folders = set(Path(child.source_path).parents)
         return max(named, key=lambda each: len(folders.intersection(Path(each[0]).parents)))[1] if named else None
-
-    def _steps_at(self, place: int) -> tuple[Step, ...]:
-        self._file.seek(place)
-        return tuple(pickle.load(self._file))

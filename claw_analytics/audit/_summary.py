@@ -20,6 +20,7 @@ def summarise(runs: pl.DataFrame, findings: pl.DataFrame) -> dict[str, Any]:
     by_reward = runs.filter(pl.col("pass_threshold").is_not_null() & ~pl.col("reward").is_in([0.0, 1.0]))
     return {
         "n_runs": runs.height,
+        "n_subagents": runs["parent_id"].count(),
         "n_judged": overall["n_judged"],
         "n_not_judged": runs.height - overall["n_judged"],
         "n_flagged": overall["n_flagged"],

@@ -52,6 +52,8 @@ def notes(summary: dict[str, Any]) -> list[str]:
         found.append(
             f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted; not counted as clean."
         )
+    if summary["n_subagents"] and leads_with_gap(summary):
+        found.append(f"The gap leaves out {count(summary['n_subagents'], 'subagent run')}: subagents have no outcome.")
     if summary["n_partial_rewards"]:
         found.append(
             f"{count(summary['n_partial_rewards'], 'reward')} other than 0 or 1; "

@@ -1,13 +1,12 @@
 """Claude Code's sessions. Records are read in file order, because `parentUuid` misses parallel results."""
 
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._source import Reader, Record, Source
+from claw_analytics.readers._spool import Spool
 from claw_analytics.readers.formats.claude_code._home import is_index, is_sidecar
 from claw_analytics.readers.formats.claude_code._thread import Thread
 from claw_taxonomy import Speaker, Step, Trajectory
@@ -117,7 +116,7 @@ class ClaudeCodeReader(Reader):
     is_event_log = True
 
     def __init__(self) -> None:
-        self._file: IO[bytes] | None = None
+        self._spool = Spool()
         self._held: list[tuple[Trajectory, int, int]] = []  # the run without its steps, their number, their place
         self._started_by: dict[str, str] = {}
         self._seen: set[int] = set()
@@ -139,22 +138,16 @@ class ClaudeCodeReader(Reader):
         return iter(())
 
     def _hold(self, run: Trajectory, thread: Thread) -> None:
-        self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (`finish` closes it)
-        self._held.append((replace(run, steps=()), len(run.steps), self._file.tell()))
-        pickle.dump(run.steps, self._file)
+        self._held.append((replace(run, steps=()), len(run.steps), self._spool.put(run.steps)))
         if thread.agent_id:
             for agent_id in thread.agents_started - {thread.agent_id}:
                 self._started_by[_subagent_id(thread.session_id, agent_id)] = run.trajectory_id
 
     def finish(self) -> Iterator[Trajectory]:
-        file, held, self._file, self._held = self._file, self._held, None, []
-        if file is None:
-            return
+        held, self._held = self._held, []
         # A subagent may inherit its parent's history, and a resumed session ends later than its original.
         held.sort(key=lambda each: (each[0].parent_id is not None, str(each[0].ended_at), each[1]))
-        with file:
-            for run, _, place in held:
-                file.seek(place)
-                steps = pickle.load(file)
-                _forget_renumbered(steps, self._seen)
-                yield replace(run, steps=steps, parent_id=self._started_by.get(run.trajectory_id, run.parent_id))
+        for run, _, place in held:
+            steps = self._spool.get(place)
+            _forget_renumbered(steps, self._seen)
+            yield replace(run, steps=steps, parent_id=self._started_by.get(run.trajectory_id, run.parent_id))

@@ -1,8 +1,6 @@
 """Gathers OpenClaw's sessions from every store, so that each is counted once and linked to its parent."""
 
-import pickle
 import re
-import tempfile
 import weakref
 from array import array
 from collections import Counter, defaultdict
@@ -13,6 +11,7 @@ from typing import Any, ClassVar
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._harbor import Harbor
 from claw_analytics.readers._source import Source
+from claw_analytics.readers._spool import Spool
 from claw_analytics.readers.formats.openclaw._session import Conversation
 from claw_taxonomy import Step, Trajectory
 
@@ -35,8 +34,7 @@ class Sessions:
 
     def __init__(self, inputs: object) -> None:
         self._inputs = inputs  # held so that its id is not reused
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
-        weakref.finalize(self, self._spool.close)
+        self._spool = Spool()
         self._copies: list[_Copy] = []
         self._keys: dict[str, str] = {}  # by session id
         self._spawners: dict[str, str] = {}  # a subagent's session id, and its parent's
@@ -50,8 +48,7 @@ class Sessions:
 
     def add(self, conversations: Iterable[Conversation], source: Source) -> None:
         for conversation in conversations:
-            steps, offset = conversation.run.steps, self._spool.seek(0, 2)
-            pickle.dump(steps, self._spool)
+            steps, offset = conversation.run.steps, self._spool.put(conversation.run.steps)
             bare = replace(conversation, run=replace(conversation.run, steps=()))
             contents = array("q", (hash(step.content) for step in steps))
             self._copies.append(_Copy(bare, source, offset, array("q", _marks(steps)), contents))
@@ -77,8 +74,7 @@ class Sessions:
         origins = {name for copy in kept for name in _names_in(copy.conversation.forked_from)}
         for copy in sorted(kept, key=_forks_last):
             run, session_id = copy.conversation.run, copy.conversation.session_id
-            self._spool.seek(copy.offset)
-            steps: tuple[Step, ...] = pickle.load(self._spool)
+            steps = self._spool.get(copy.offset)
             if not (copy.conversation.forked_from or session_id in origins):
                 for step in steps:
                     step.record_id = None
