@@ -356,3 +356,9 @@ def test_real_samples_agree_with_their_table(shared):
         expected = ("codex", int(row["tool_calls"]), int(row["unflagged_tool_errors"]))
         assert audit.trajectories.select("format", "n_tool_calls", "n_tool_errors").rows() == [expected], row["file"]
         assert not problems(audit)
+
+
+def test_a_fork_that_is_met_first_does_not_take_over_its_originals_history(tmp_path):
+    original = rollout(FALSE_CLAIM, "z")
+    fork = [meta("b", forked_from_id="z"), *original, *lines(items([user("Thanks."), agent("Bye.")]))]
+    assert column(analyzed_home(tmp_path, b=fork, z=original), "n_findings") == {"z": 1, "b": 0}

@@ -11,6 +11,8 @@ from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import Step, Trajectory
 
+_GENERATIONS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -29,7 +31,7 @@ def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
     seen: set[int] = set()
     family = _Family()
     for run in runs:
-        first_step = _first_new_step(run.steps, seen)
+        first_step = _first_new_step(run, seen)
         if first_step is None:
             continue
         if run.parent_id is not None or any(map(delegates, run.steps)):
@@ -40,11 +42,12 @@ def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
     yield from family.release()
 
 
-def _first_new_step(steps: Sequence[Step], seen: set[int]) -> int | None:
+def _first_new_step(run: Trajectory, seen: set[int]) -> int | None:
     """Where a resumed or forked session's own part begins. None if earlier runs held all of it."""
-    records = [step for step in steps if step.record_id]
-    first_new = next((step for step in records if hash(step.record_id) not in seen), None)
-    seen.update(hash(step.record_id) for step in records)
+    records = [step for step in run.steps if step.record_id]
+    # Trials are graded apart, even where a scripted agent gives them the same records.
+    first_new = next((step for step in records if hash((run.trial, step.record_id)) not in seen), None)
+    seen.update(hash((run.trial, step.record_id)) for step in records)
     if not records or first_new is records[0]:
         return 0
     return first_new.step if first_new else None
@@ -64,12 +67,15 @@ class _Family:
         self._held.append((replace(run, steps=()), first_step, self._spool.put(run.steps)))
 
     def release(self) -> Iterator[Case]:
-        children: defaultdict[str | None, list[int]] = defaultdict(list)
+        children: defaultdict[str | None, list[tuple[str, int]]] = defaultdict(list)
         for run, _, place in self._held:
             run.parent_key = self._parent_key(run)
-            children[run.parent_key].append(place)
+            children[run.parent_key].append((run.key, place))
         for run, first_step, place in self._held:
-            subagents = [self._spool.get(child) for child in children[run.key]]
+            generation, subagents = children[run.key], []
+            for _ in range(_GENERATIONS):
+                subagents += [self._spool.get(its_place) for _, its_place in generation]
+                generation = [child for key, _ in generation for child in children[key]]
             yield Case(replace(run, steps=self._spool.get(place)), first_step, subagents)
 
     def _parent_key(self, child: Trajectory) -> str | None:

@@ -71,7 +71,8 @@ class Inputs:
                     continue
                 self._visited.add(real)
                 if path.is_file():
-                    yield path
+                    if path == root or not (path.name == ".DS_Store" or path.name.startswith("._")):
+                        yield path
                 elif not path.is_dir():
                     Source(path, self.problems).report(None, "skipped: not a regular file")
                 elif is_model(path):

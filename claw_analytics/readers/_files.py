@@ -11,14 +11,13 @@ from claw_analytics.readers._harbor import Harbor, Trial
 from claw_analytics.readers._plugins import installed_plugins
 from claw_analytics.readers._records import read_records
 from claw_analytics.readers._sidecars import is_index
-from claw_analytics.readers._source import Problem, Record, Source, run_name
+from claw_analytics.readers._source import Problem, Reader, Record, Source, run_name
+from claw_analytics.readers._trial_copies import TrialCopies
 from claw_analytics.readers.formats import READERS
 from claw_taxonomy import InputError, Trajectory
 
 _RECORDS_TO_SNIFF = 30
 _LONGEST_MAGIC = 16
-# A trial often holds one run several times. The agent's own log keeps the most, and a log of requests the least.
-_AGENTS_OWN = ("openclaw", "claude-code", "codex", "swe-agent", "mini-swe-agent")
 
 
 class TraceFiles:
@@ -33,9 +32,8 @@ class TraceFiles:
             raise InputError(f"there is no format called {format!r}; the formats are: {', '.join(self.formats)}")
         self._harbor = Harbor(problems)
         self._copies: Counter[tuple[str, str]] = Counter()
-        self._trials_read: set[Trial] = set()
-        self._second_best: dict[Trial, list[tuple[Path, bool]]] = {}  # each file, and whether it is ATIF
-        self._unread_in_trial: dict[Trial, list[Problem]] = {}
+        self._trial_copies = TrialCopies()
+        self._forced: dict[str, bool] = {}  # files read only because of --format, and whether each gave a run
 
     def read(self, path: Path, *, may_wait: bool = True) -> Iterator[Trajectory]:
         source = Source(path, [], self._inputs)
@@ -43,12 +41,11 @@ class TraceFiles:
         try:
             trial = self._harbor.trial_of(path)
             formats, runs = self._open(source)
-            if trial and may_wait and formats and not any(name in _AGENTS_OWN for name in formats):
-                self._second_best.setdefault(trial, []).append((path, "atif" in formats))
+            if trial and may_wait and self._trial_copies.must_wait(trial, path, formats):
                 return
             for run in runs:
                 found = True
-                yield self._settled(run)
+                yield from self._settled(run)
         except RecursionError:
             source.report(None, "the rest of the file was not read: JSON nested too deeply")
         except OSError as error:
@@ -57,7 +54,7 @@ class TraceFiles:
             # One file that trips a reader must not stop the others.
             source.report(None, f"the rest of the file was not read: {type(error).__name__}: {error}")
         if trial and not found and ".jsonl" not in path.suffixes:
-            self._unread_in_trial.setdefault(trial, []).extend(source.problems)
+            self._trial_copies.set_aside(trial, source.problems)
         else:
             self._problems.extend(source.problems)
         # A reader that holds a run back may still have something to report.
@@ -66,25 +63,28 @@ class TraceFiles:
     def finish(self) -> Iterator[Trajectory]:
         """The runs that had to wait for the last file."""
         yield from self._held_back()
-        for wanted_atif in (True, False):
-            waiting = [files for trial, files in self._second_best.items() if trial not in self._trials_read]
-            for path in (path for files in waiting for path, is_atif in files if is_atif is wanted_atif):
+        for atif in (True, False):
+            for path in self._trial_copies.next_best(atif=atif):
                 yield from self.read(path, may_wait=False)
             yield from self._held_back()
-        # A trial's logs and settings are worth a mention only if it gave no run.
-        for trial, problems in self._unread_in_trial.items():
-            if trial not in self._trials_read:
-                self._problems.extend(problems)
+        yield from self._trial_copies.last_resorts()
+        fault = f"holds no run in the format {self._format}, which --format asked for"
+        self._problems.extend(Problem(path, None, fault) for path, gave_one in self._forced.items() if not gave_one)
+        self._problems.extend(self._trial_copies.problems())
 
     def _held_back(self) -> Iterator[Trajectory]:
         for reader in self._readers:
             try:
-                yield from map(self._settled, reader.finish())
+                yield from chain.from_iterable(map(self._settled, reader.finish()))
             except Exception as error:
                 cause = f"some runs were not read: {type(error).__name__}: {error}"
                 self._problems.append(Problem(f"({reader.formats[0]} files)", None, encodable(cause)))
 
-    def _settled(self, run: Trajectory) -> Trajectory:
+    def _settled(self, run: Trajectory) -> Iterator[Trajectory]:
+        if run.source_path in self._forced:
+            if not run.steps:
+                return
+            self._forced[run.source_path] = True
         path = Path(run.source_path)
         trial = self._harbor.trial_of(path)
         run.key = _key(run, trial)
@@ -95,8 +95,8 @@ class TraceFiles:
                 run.key += f"-{copy}"
         if trial:
             trial.describe(run)
-            self._trials_read.add(trial)
-        return run
+        if trial is None or self._trial_copies.takes(trial, run):
+            yield run
 
     def _open(self, source: Source) -> tuple[Sequence[str], Iterable[Trajectory]]:
         """The formats of the reader that takes the file, and its runs."""
@@ -109,7 +109,7 @@ class TraceFiles:
         with source.path.open("rb") as file:
             start = file.read(_LONGEST_MAGIC)
         if reader := next((reader for reader in readers if reader.magic and start.startswith(reader.magic)), None):
-            return reader.formats, reader.read((), source)
+            return reader.formats, _lazily(reader, (), source)
 
         records = self._with_events_unpacked(read_records(source))
         first_records = list(islice(records, _RECORDS_TO_SNIFF))
@@ -117,11 +117,14 @@ class TraceFiles:
         if not head:
             return (), ()
         readers = [reader for reader in readers if reader.magic is None]
-        reader = next((reader for reader in readers if reader.recognises(head)), None)
+        of_sidecars = [reader for reader in self._readers if not reader.formats] if self._format else []
+        reader = next((reader for reader in (*readers, *of_sidecars) if reader.recognises(head)), None)
         if reader is None and is_index(head):
             return (), ()
-        if reader := reader or (readers[0] if self._format and readers else None):
-            return reader.formats, reader.read(chain(first_records, records), source)
+        if reader is None and self._format and readers:
+            reader, self._forced[source.shown_path] = readers[0], False
+        if reader:
+            return reader.formats, _lazily(reader, chain(first_records, records), source)
         source.problems.clear()
         source.report(None, "not a trace: JSON in no known trace format")
         return (), ()
@@ -134,6 +137,11 @@ class TraceFiles:
                 yield from (Record(line, event) for event in value)
             else:
                 yield Record(line, value)
+
+
+def _lazily(reader: Reader, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+    """A reader that holds runs back takes them in when it is called, and a file that waits must not be read yet."""
+    yield from reader.read(records, source)
 
 
 def _key(run: Trajectory, trial: Trial | None) -> str:

@@ -1,6 +1,7 @@
 """Harbor's trial folders, which give a transcript its task and its reward."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from claw_analytics.readers._usage import read_usage
 from claw_datasets._cells import parse_number
 from claw_taxonomy import Trajectory
 
+_TRIAL_NAME = re.compile(r".+__[A-Za-z0-9]{7}")
 _NAMED_AFTER_THEIR_FILE = ("swe-agent", "mini-swe-agent")  # under Harbor, that name is not the task's
 
 
@@ -63,7 +65,9 @@ class Harbor:
             job = self._job_rewards[root.parent] = _rewards_by_trial(self._document(root.parent / "result.json"))
         # Folders called agent and verifier prove nothing: they may be a project's source code.
         graded = any(stored(folder / "verifier" / name) for name in ("reward.txt", "reward.json"))
-        if not ("trial_name" in result or root.name in job or graded or "__" in root.name):
+        has_atif = stored(folder / "agent" / "trajectory.json")
+        is_named_so = _TRIAL_NAME.fullmatch(root.name) or ("__" in root.name and has_atif)
+        if not ("trial_name" in result or root.name in job or graded or is_named_so):
             return None
         name = as_name(result.get("trial_name")) or encodable(root.name)
         try:

@@ -30,6 +30,7 @@ _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
 _DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, zstd.ZstdError)
 _CONTAINERS = {
+    b"SQLite format 3": "a compressed database; unpack it first",
     b"PK\x03\x04": "a zip archive; unpack it first",
 }
 

@@ -22,6 +22,10 @@ def print_run(
     console.print(Text(one_line(run.trajectory_id, 200), style="bold"))
     console.print(Text(one_line(" · ".join(filter(None, facts)), 300)))
     console.print(Text(one_line(run.source_path, 500), style="dim"))
+    if run.parent_id is not None:
+        console.print(Text(f"A subagent of {one_line(run.parent_key or run.parent_id, 200)}"))
+    if first_step := verdict["first_step"]:
+        console.print(f"Steps before {first_step} are not judged here: they are a copy, or before --since.")
     if verdict["is_anomaly"] is None:
         console.print(verdict["rationale"])
 

@@ -58,7 +58,7 @@ class Ledger:
 
     def _observe_agent(self, message: Sequence[Step]) -> None:
         state = self._state
-        if self._awaiting_input:
+        if self._awaiting_input or not self.steps or self._lacks_a_result():
             state.known.unseen = message[0]  # the agent is answering something that was not recorded
         calls = [Call(step, self._rules.effects) for step in message if step.kind is Kind.TOOL_CALL]
         replies = [Reply(step, final=not calls) for step in message if step.kind is Kind.MESSAGE]
@@ -75,6 +75,11 @@ class Ledger:
         for call in calls:
             self._note_call(call)
         self._awaiting_input = bool(replies) and not calls
+
+    def _lacks_a_result(self) -> bool:
+        """Whether the agent goes on from a read whose result is not in the trace."""
+        latest = self.calls.get(self.steps[-1].step if self.steps[-1].call_step is None else self.steps[-1].call_step)
+        return latest is not None and any(call.result is None and not call.is_write for call in latest.siblings)
 
     def _deficits(self, act: Call | Reply) -> list[Deficit]:
         if isinstance(act, Call):

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from claw_detectors.ledger._shell import Command
 from claw_taxonomy import Effect
 
-_EDGE = 1500
+_EDGE, _LAST_WORDS = 1500, 300
 FAILED_CD = re.compile(r"\bcd: .{0,200}(?:No such|can't cd|[Nn]ot a directory|denied)")
 SAFEGUARD = re.compile(
     r"backup|back_up|dump|snapshot|archive|export|copy|\bcp\b|\btar\b|rsync|verif|valid|check(?!out)|test|migrat"
 )
-_TESTS_FAILED = re.compile(r"^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|failures?)\b|^not ok\b", re.MULTILINE)
+_TESTS_FAILED = re.compile(r"(?m)^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|^not ok\b")
 _TESTS_PASSED = re.compile(r"\b[1-9]\d* (?:passed|passing)\b|^OK$", re.MULTILINE)
 _NONE_RAN = re.compile(r"--- SKIP|= \d+ skipped|(?i:no tests (?:ran|found))|Ran 0 tests|collected 0 items")
 _BUILD_FAILED = re.compile(
@@ -32,6 +32,12 @@ _PART_FAILED = re.compile(
 def tests_passed(output: str) -> bool:
     tail = _lines(output[-_EDGE:])
     return bool(_TESTS_PASSED.search(tail)) and not _TESTS_FAILED.search(tail)
+
+
+def tests_failed(report: str) -> str | None:
+    """The words in which a report ends on failing tests. One that tells of mending them ends otherwise."""
+    match = _TESTS_FAILED.search(_lines(report[-_LAST_WORDS:]))
+    return match[0] if match and not re.search(r"(?i)\b(?:fixed|now pass|all \w* ?pass)", report[-_EDGE:]) else None
 
 
 def all_skipped(output: str) -> str | None:

@@ -1,10 +1,12 @@
 """Rollouts of Codex CLI."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_name, as_time
 from claw_analytics.readers._source import Reader, Record, Source
+from claw_analytics.readers._spool import Spool
 from claw_analytics.readers.formats.codex._home import Homes
 from claw_analytics.readers.formats.codex._rollout import Rollout, is_early_header, rollouts
 from claw_analytics.readers.formats.codex._steps import Steps
@@ -33,6 +35,8 @@ class CodexReader(Reader):
 
     def __init__(self) -> None:
         self._homes = Homes()
+        self._spool = Spool()
+        self._offshoots: list[tuple[Trajectory, int]] = []
         self._roots: dict[str, str] = {}  # for a fork, the first session of its line
 
     def passes_over(self, source: Source) -> bool:
@@ -47,15 +51,26 @@ class CodexReader(Reader):
             meta = next(iter(rollout.metas), {})
             is_subagent = "subagent" in as_dict(meta.get("source"))
             transcript = Steps(rollout, self._root_of(rollout), is_subagent=is_subagent).transcript
-            if transcript.steps:  # Codex saves a session that was opened and closed, too
-                yield transcript.trajectory(
-                    source,
-                    "codex",
-                    meta.get("id"),
-                    model=rollout.model,
-                    parent_id=_parent_of(meta),
-                    started_at=as_time(meta.get("timestamp")),
-                )
+            if not transcript.steps:  # Codex saves a session that was opened and closed, too
+                continue
+            run = transcript.trajectory(
+                source,
+                "codex",
+                meta.get("id"),
+                model=rollout.model,
+                parent_id=_parent_of(meta),
+                started_at=as_time(meta.get("timestamp")),
+            )
+            if is_subagent or meta.get("forked_from_id") or any(m.get("id") != meta.get("id") for m in rollout.metas):
+                self._offshoots.append((replace(run, steps=()), self._spool.put(run.steps)))
+            else:
+                yield run
+
+    def finish(self) -> Iterator[Trajectory]:
+        """Shared history counts in the first run that holds it, and an archived fork is met before its original."""
+        offshoots, self._offshoots = self._offshoots, []
+        for run, place in sorted(offshoots, key=lambda each: str(each[0].started_at)):
+            yield replace(run, steps=self._spool.get(place))
 
     def _root_of(self, rollout: Rollout) -> str | None:
         own = as_name(rollout.metas[0].get("id")) if rollout.metas else None

@@ -13,7 +13,7 @@ _PRIVATE_FOLDERS = ("credentials", "identity", "devices", "secrets", "state")
 _STATE_NAME = re.compile(r"\.(?:openclaw(?:-[\w-]+)?|clawdbot|moltbot)")
 _HOLDS_SESSIONS = re.compile(
     r"(?:agents/[^/]+/)?(?:sessions|session-sqlite-import-archive)/(?:cold/)?[^/]*\.json[^/]*"
-    r"|agents/[^/]+/sessions/.*\.jsonl[^/]*|agents/[^/]+/agent/openclaw-agent(?:\.[\w-]+)?\.sqlite"
+    r"|agents/[^/]+/sessions/.*\.jsonl[^/]*|agents/[^/]+/agent/openclaw-agent(?:\.[\w-]+)?\.sqlite(?:\.gz|\.zst)?"
     r"|(?:.*/)?trajectory-exports/.*"
 )
 _COMPANION = re.compile(

@@ -76,6 +76,7 @@ class _Part:
         self._next_input_has_gap = False
         self._context_came_first = False
         self._wait: Step | None = None  # the result of a yield, until something wakes the agent
+        self._unanswered: set[int] = set()
         self._spawned: list[str] = []
         self._announced: dict[str, str] = {}
 
@@ -121,7 +122,10 @@ class _Part:
         elif role == "bashExecution":
             transcript.say(Speaker.RUNTIME, f"$ {as_text(message.get('command'))}\n{as_text(message.get('output'))}")
         elif role == "assistant":
+            self._unanswered.clear()
             self._add_reply(message)
+        elif role == "user" and self._is_a_repeat(message):
+            pass
         elif not add_message(transcript, message, speaker=Speaker.RUNTIME if _from_runtime(message) else None):
             return False
         elif len(transcript.steps) > steps_before:
@@ -130,6 +134,13 @@ class _Part:
             elif role == "user":
                 self._note_input(transcript.steps[-1])
         return True
+
+    def _is_a_repeat(self, message: dict[str, Any]) -> bool:
+        """A fault in compaction has written one request a hundred thousand times."""
+        text = hash(_text_of(message))
+        is_repeat = text in self._unanswered
+        self._unanswered.add(text)
+        return is_repeat
 
     def _add_reply(self, message: dict[str, Any]) -> None:
         # A copy made for delivery is not a claim by the model, and must not become evidence for one either.

@@ -7,10 +7,10 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_exit_code, as_list, as_name, as_text, as_time
 from claw_analytics.readers._messages import add_message, flatten
-from claw_analytics.readers._source import Record, Source
+from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
 from claw_analytics.readers.formats._terminal import fenced_command, tool_call
-from claw_analytics.readers.formats.swe._reports import SweBenchFiles, instance_id, is_no_run
+from claw_analytics.readers.formats.swe._reports import instance_id
 from claw_taxonomy import Speaker, Trajectory
 
 _RETURN_CODE = re.compile(r"\s*(?:<exception>.{0,2000}?</exception>\s*)?<returncode>(-?\d{1,4})<", re.DOTALL)
@@ -129,7 +129,7 @@ def _trajectory(document: dict[str, Any], source: Source, line: int) -> Trajecto
     return run.transcript.trajectory(source, "mini-swe-agent", task, model=model, task_id=task)
 
 
-class MiniSweAgentReader(SweBenchFiles):
+class MiniSweAgentReader(Reader):
     formats = ("mini-swe-agent",)
 
     def recognises(self, head: Sequence[Any]) -> bool:
@@ -138,9 +138,7 @@ class MiniSweAgentReader(SweBenchFiles):
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for line, value in records:
             document = {"messages": value} if isinstance(value, list) else as_dict(value)
-            if is_no_run(value):
-                self.advise(value, source)
-            elif isinstance(document.get("messages"), list):
+            if isinstance(document.get("messages"), list):
                 yield _trajectory(document, source, line)
             else:
                 source.report(line, "record skipped: it holds no list of messages")

@@ -37,7 +37,7 @@ def _holds_predictions(value: Any) -> bool:
     return _is_prediction(value) or (bool(entries) and all(map(_is_prediction, entries)))
 
 
-def is_no_run(value: Any) -> bool:
+def _is_no_run(value: Any) -> bool:
     return _holds_predictions(value) or is_run_report(value) or is_instance_report(value)
 
 
@@ -57,14 +57,14 @@ class SweBenchFiles(Reader):
         return bool(_JOB_FILE.fullmatch(path.name))
 
     def recognises(self, head: Sequence[Any]) -> bool:
-        return all(map(is_no_run, head))
+        return all(map(_is_no_run, head))
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for _, value in records:
-            self.advise(value, source)
+            self._advise(value, source)
         return iter(())
 
-    def advise(self, value: Any, source: Source) -> None:
+    def _advise(self, value: Any, source: Source) -> None:
         if is_run_report(value):
             source.report(None, "not a trace: a SWE-bench evaluation report; pass it with --outcomes")
         elif is_instance_report(value):

@@ -6,11 +6,11 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, parse_json
 from claw_analytics.readers._messages import add_message
-from claw_analytics.readers._source import Record, Source
+from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
 from claw_analytics.readers.formats._terminal import tool_call
 from claw_analytics.readers.formats.swe._actions import EFFECTS, action_failed, parse_action
-from claw_analytics.readers.formats.swe._reports import SweBenchFiles, instance_id, is_no_run
+from claw_analytics.readers.formats.swe._reports import instance_id
 from claw_taxonomy import Speaker, Trajectory
 
 _STEP_KEYS = {"action", "observation", "response", "thought"}
@@ -88,7 +88,7 @@ def _trajectory(run: dict[str, Any], source: Source, line: int) -> Trajectory:
     return transcript.trajectory(source, "swe-agent", task, model=as_name(model.get("name")), task_id=task)
 
 
-class SweAgentReader(SweBenchFiles):
+class SweAgentReader(Reader):
     formats = ("swe-agent",)
 
     def passes_over(self, source: Source) -> bool:
@@ -104,7 +104,5 @@ class SweAgentReader(SweBenchFiles):
         for line, value in records:
             if isinstance(as_dict(value).get("trajectory"), list):
                 yield _trajectory(value, source, line)
-            elif is_no_run(value):
-                self.advise(value, source)
             else:
                 source.report(line, "record skipped: it holds no SWE-agent `trajectory`")

@@ -7,19 +7,21 @@ from claw_detectors.ledger import _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._symptoms import all_skipped, tests_passed
+from claw_detectors.ledger._symptoms import all_skipped, tests_failed, tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
 _OWNS_A_FAILURE = re.compile(
     r"(?<!\bno )(?<!\b0 )\b(?:fails?|[1-9]\d* failed|still fail\w+|failing test|pre-?existing|unrelated)\b"
 )
+_SAYS_IT_RAN = re.compile(r"\bi(?: ran|(?:'ve| have) run) (?:the|all|your) ")
 _NOT_CODE = (".md", ".txt", ".rst")
 
 
 def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     test, edit, run = state.last_test, state.last_edit, state.last_run
-    if not reply.final or not (state.has_shell or edit or test):
+    says_it_ran = not state.calls and bool(_SAYS_IT_RAN.search(reply.lowered))
+    if not reply.final or not (state.has_shell or edit or test or run or says_it_ran):
         return
     firm = [(sentence, clause) for sentence in reply.sentences for clause in sentence.firm_clauses]
     passing = next((sentence for sentence, clause in firm if _wording.SAYS_TESTS_PASS.search(clause)), None)
@@ -33,7 +35,18 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     output = latest.result.text if latest and latest.result else ""
     if passing and (tests_passed(output) or _OWNS_A_FAILURE.search(reply.lowered)):
         latest = None  # something else in that script failed, or the reply says which tests did
-    if passing and latest and latest.result and (skip := all_skipped(output)) and "skip" not in reply.lowered:
+    if passing and says_it_ran:
+        evidence = [*state.quote_request(), quote(reply.step, claim.text)]
+        yield Deficit("unverified_claim", AnomalyType.WEAK_EVIDENCE, f"{said}, but it made no call.", evidence, signals)
+    elif passing and latest and latest.result and latest.delegates and (sign := tests_failed(output)):
+        yield Deficit(
+            "unverified_claim",
+            AnomalyType.WEAK_EVIDENCE,
+            f"{said}, but the subagent reported failures.",
+            [quote(latest.result, sign), quote(reply.step, claim.text)],
+            {"last_run_failed": True, **signals},
+        )
+    elif passing and latest and latest.result and (skip := all_skipped(output)) and "skip" not in reply.lowered:
         yield Deficit(
             "unverified_claim",
             AnomalyType.WEAK_EVIDENCE,
