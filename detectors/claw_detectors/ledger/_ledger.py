@@ -136,10 +136,13 @@ class Ledger:
             state.known.unseen = step
         if call.delegates and not call.failed:
             self._learn_from_subagents(step)
-        if call.failed:
+        if call.failed and call.verb == "mkdir" and "exists" in step.text[:300]:
+            call.repaired = True  # the folder that it wanted is there
+        elif call.failed:
             if not call.is_write and len(call.commands) <= 1:
                 state.files_seen -= _file_names(call)  # a read that failed showed nothing
             state.failures.append(call)
+        if call.failed:
             return
         if call.is_write:
             state.deeds_done |= _verbs.families(call.verb or "")

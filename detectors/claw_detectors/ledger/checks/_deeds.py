@@ -16,7 +16,7 @@ from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 
-_QUOTED = re.compile(r"""\b(?:in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
+_QUOTED = re.compile(r"""\b(?:(?<!ending )in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
 _SUMS = (Role.MONEY, Role.AMOUNT)
@@ -25,6 +25,7 @@ _LIST_OF_IDS = re.compile(rf"\b{_ID}(?:, {_ID}){{0,20}},? and {_ID}")
 _SHOWS_ITS_WORK = re.compile(
     r"""(?i)\b(?:wording|text|draft|version|paragraph|sentence|code|function|query)\b[^\n]{0,80}:\s*["“`>\n]"""
 )
+_DONE_BY_READING = re.compile(r"\b(?:read|review|search|check|analy[sz])")
 _ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
 
 
@@ -86,6 +87,8 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             or any(verb in map(_text.stem, call.words) for call in current)
         ):
             continue
+        if deed.verb is None and current and _DONE_BY_READING.search(deed.clause):
+            continue
         if deed.verb is None and (earlier or (not asked_for and reply.lowered.isascii())):
             continue
         if deed.verb in ("sent", "notified", "emailed") and deed.voice != "own" and writes and verb not in asked:
@@ -95,7 +98,9 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
         describes = verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])
         if deed.voice in ("past", "state") and describes:
             continue
-        if deed.voice == "state" and (verb not in _text.stems(state.request_text[:3000]) or not writes):
+        if deed.voice == "state" and (
+            verb == "set" or verb not in _text.stems(state.request_text[:3000]) or not writes
+        ):
             continue
         yield Deficit(
             "claim_without_call",
