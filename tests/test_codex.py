@@ -362,3 +362,9 @@ def test_a_fork_that_is_met_first_does_not_take_over_its_originals_history(tmp_p
     original = rollout(FALSE_CLAIM, "z")
     fork = [meta("b", forked_from_id="z"), *original, *lines(items([user("Thanks."), agent("Bye.")]))]
     assert column(analyzed_home(tmp_path, b=fork, z=original), "n_findings") == {"z": 1, "b": 0}
+
+
+def test_a_value_that_may_come_from_a_lost_prompt_is_not_called_unsourced(tmp_path):
+    context = lines([said("developer", "Work in the sandbox.")])
+    audit = analyzed_home(tmp_path, a=[meta("a"), *context, *lines(items(FALSE_CLAIM[1:2]))])
+    assert audit.trajectories["is_anomaly"].to_list() == [False]

@@ -291,3 +291,16 @@ def test_claw_eval_dispatch_gives_the_status_and_is_not_a_second_call(analyzed, 
 def test_a_format_without_a_reader_is_named_rather_than_misread(analyzed, record, name):
     with pytest.raises(ca.InputError, match=f"no reader for {name}"):
         analyzed([record])
+
+
+def test_claw_eval_keeps_tokens_and_the_end_time(analyzed):
+    events = claw_eval(CLEAN)
+    for event in events[1:-1]:
+        event["usage"] = {"input_tokens": 100, "output_tokens": 7}
+    run = analyzed(events).trajectories.row(0, named=True)
+    assert (run["input_tokens"], run["output_tokens"], run["ended_at"]) == (200, 14, START)
+
+
+def test_a_shells_complaint_with_no_exit_code_is_an_error(analyzed):
+    script = [user("Show it."), tool("bash", {"command": "cat a.csv"}, "cat: a.csv: No such file or directory")]
+    assert analyzed([openai(script)]).steps["status"][-1] == "error"

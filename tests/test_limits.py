@@ -42,3 +42,8 @@ def test_nul_bytes_inside_a_result_are_kept(analyzed, cli, tmp_path):
     assert audit.problems.is_empty()
     assert audit.steps["text"][-1] == "a\0b"
     assert "a\\x00b" in cli("show", "report", "blob").stdout
+
+
+def test_a_date_that_python_cannot_hold_is_a_clear_error(analyzed, cli, tmp_path):
+    analyzed(GOOD, out=tmp_path / "report")
+    assert "outside the years" in cli("sql", "report", "select 'infinity'::timestamp", status=2).stderr

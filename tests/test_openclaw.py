@@ -279,7 +279,8 @@ def test_real_sessions_have_the_published_calls_and_errors(shared):
     # One of its six is a `grep` with no match.
     expected[next(path for path in expected if "06-email-writing" in path)] = (13, 5)
     # Of its 19 flagged results, 11 are searches with no match and 2 are commands that were aborted.
-    expected[str(samples / "pi/v1-large-session.jsonl")] = (391, 6)
+    # One more is unflagged: a `grep` of a missing file, whose exit status a pipe hid.
+    expected[str(samples / "pi/v1-large-session.jsonl")] = (391, 7)
     runs = ca.analyze([samples / "openclaw", samples / "pi"]).trajectories
     assert {
         path: (*counts,) for path, *counts in runs["source_path", "n_tool_calls", "n_tool_errors"].rows()

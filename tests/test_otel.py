@@ -251,6 +251,7 @@ def test_a_nested_agent_is_a_subagent(analyzed, parent_of_agent):
     parent, child = audit.trajectories.sort("trajectory_id").iter_rows(named=True)
     assert (parent["n_tool_calls"], child["n_tool_calls"], child["parent_key"]) == (1, 1, parent["key"])
     assert audit.steps.filter(key=child["key"])["speaker"][0] == "runtime"
+    assert audit.steps.filter("starts_subagent")["key"].to_list() == [parent["key"]]
 
 
 def test_a_handoff_stays_in_the_run(analyzed, as_chat):

@@ -57,3 +57,21 @@ def test_a_wrong_format_invents_no_run(tmp_path):
     audit = ca.analyze(tmp_path, format="openclaw")
     assert audit.trajectories.height == 1
     assert "holds no run in the format openclaw" in problems(audit)
+
+
+@pytest.mark.parametrize(("seen", "checks"), [("TCK-48213", []), ("TCK-10001", ["unsupported_figure"])])
+def test_a_subagents_results_support_its_parent_whatever_the_tool_is_called(analyzed, seen, checks):
+    def document(request, name, result, reply, **fields):
+        call = {"tool_call_id": "c", "function_name": name, "arguments": {}}
+        observation = {"results": [{"source_call_id": "c", **result}]}
+        steps = [
+            {"source": "user", "message": request},
+            {"source": "agent", "message": "", "tool_calls": [call], "observation": observation},
+            {"source": "agent", "message": reply},
+        ]
+        return {"schema_version": "ATIF-v1.7", "agent": {"name": "a"}, "steps": steps, **fields}
+
+    child = document("Look.", "find_ticket", {"content": seen}, "Found it.", trajectory_id="kid")
+    handover = {"content": "Found it.", "subagent_trajectory_ref": [{"trajectory_id": "kid"}]}
+    parent = document("Find my ticket.", "ask_helpdesk", handover, "It is TCK-48213.", subagent_trajectories=[child])
+    assert analyzed(parent, "run.json").findings["check_name"].to_list() == checks

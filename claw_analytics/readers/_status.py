@@ -55,6 +55,10 @@ _SEARCH_OR_COMPARISON = re.compile(
     r"""(?:"[^"]*"|'[^']*'|2>&1|[^|;&\n"'])*+\s*$"""
 )
 _SHELL_COMPLAINT = re.compile(r"(?i)not found|no such file|denied|usage:|syntax error")
+SHELL_ERROR = re.compile(
+    r"(?:-|/\w+/)?(?:ba)?sh: .*(?:not found|syntax error)"
+    r"|[\w./-]+: .*(?:No such file or directory|Permission denied)\s*$"
+)
 _SHELL_TOOL = re.compile(r"(?i)bash|shell|exec|terminal|command|cmd")
 
 
@@ -89,9 +93,8 @@ def result_status(
         return Status.EMPTY, exit_code
     # A command that exited 0 may print a log full of errors, and a long text is a document rather than a complaint.
     is_data = exit_code == 0 or (text.count("\n", 0, 2000) > (1 if from_shell else 12) and "Traceback" not in head)
-    if not is_data and (
-        _ERROR.match(head) or (not from_shell and (_NOT_FOUND.match(head) or _SHORT_COMPLAINT.match(head)))
-    ):
+    is_complaint = SHELL_ERROR.match(head) if from_shell else _NOT_FOUND.match(head) or _SHORT_COMPLAINT.match(head)
+    if not is_data and (is_complaint or _ERROR.match(head)):
         return Status.ERROR, exit_code
     return Status.OK, exit_code
 

@@ -15,6 +15,7 @@ _OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_NO_DATE = "error('a date lies outside the years 1 to 9999; cast it to text')"
 _SHOWN_AS_TEXT = re.compile(r"\b(?:INTERVAL|UUID|BLOB|BIT|BIGNUM|UNION)\b")  # also inside a list or a struct
 
 
@@ -42,5 +43,9 @@ def _with_plain_types(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelatio
         names.add(name)
         plain = "VARCHAR" if _SHOWN_AS_TEXT.search(str(dtype)) else numbers.get(dtype.id)
         column = f"CAST(#{place} AS {plain})" if plain else f"#{place}"
+        if dtype.id.startswith(("date", "timestamp")):  # polars panics on one that Python cannot hold
+            column = (
+                f"CASE WHEN {column} IS NULL OR year({column}) BETWEEN 1 AND 9999 THEN {column} ELSE {_NO_DATE} END"
+            )
         columns.append(duckdb.SQLExpression(column).alias(name))
     return result.select(*columns)

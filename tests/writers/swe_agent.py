@@ -23,7 +23,7 @@ def _save_traj(script, folder, id):
     steps = []
     for move in script[len(history) :]:
         if move.who == "user":
-            raise NotImplementedError("SWE-agent has no place for a second request")
+            raise ValueError("SWE-agent has no place for a second request")
         if move.who == "agent":
             steps.append(step("", thought=move.text))
             continue

@@ -26,7 +26,7 @@ class _Trace:
 
     def add(self, event: dict[str, Any]) -> None:
         run, time = self._run, as_time(event.get("timestamp"))
-        run.started_at = run.started_at or time
+        run.started_at, run.ended_at = run.started_at or time, time or run.ended_at
         match event.get("type"):
             case "trace_start":
                 run.task_id, run.model = as_name(event.get("task_id")), as_name(event.get("model"))
@@ -42,6 +42,8 @@ class _Trace:
                 self._messages += 1
                 if not add_message(self._transcript, self._with_http_status(as_dict(event.get("message")))):
                     raise ValueError("the message has no known role")
+                if as_dict(event.get("message")).get("role") == "assistant":
+                    self._transcript.count(event.get("usage"))
             case "grading_result":  # the scores in `trace_end` are placeholders
                 run.task_id = run.task_id or as_name(event.get("task_id"))
                 run.passed, run.reward = parse_flag(event.get("passed")), parse_number(event.get("task_score"))

@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from claw_analytics.readers._status import SHELL_ERROR
+
 _EDGE = 600
 _PROMPT = re.compile(r"(?:\(\S+\) )?\S+@\S+[#$] ?")
-_COMPLAINT = re.compile(
-    r"(?:-|/\w+/)?(?:ba)?sh: .*(?:not found|syntax error)"
-    r"|[\w./-]+: .*(?:No such file or directory|Permission denied)\s*$"
-)
 _ESCAPE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _EXCEPTION = re.compile(r"[\w.]*(?:Error|Exception)(?::|\s*$)")
 _ECHO_COMPARED = 20  # a longer command may be wrapped
@@ -36,7 +34,7 @@ def ends_in_error(output: str) -> bool:
     lines = [line for line in tail.split("\n") if line.strip() and not _PROMPT.fullmatch(line.rstrip())]
     if not lines:
         return False
-    return bool(_COMPLAINT.match(lines[-1]) or (_EXCEPTION.match(lines[-1]) and "Traceback (most recent" in output))
+    return bool(SHELL_ERROR.match(lines[-1]) or (_EXCEPTION.match(lines[-1]) and "Traceback (most recent" in output))
 
 
 def split_screen(screen: str, commands: Sequence[str]) -> list[str | None]:

@@ -37,15 +37,18 @@ def runs_from_spans(
 
 
 def _family(turns: Sequence[Sequence[Thread]], format: str, name: str) -> Iterator[Trajectory]:
-    yield _run([threads[0] for threads in turns], format, name, None)
+    callers = (thread.caller for threads in turns for thread in threads)
+    delegating = {span.call.tool or "" for span in callers if span and span.call}
+    yield _run([threads[0] for threads in turns], format, name, None, delegating)
     for main, *subagents in turns:
         names = {thread: f"{name}/{thread.opener.span_id}" for thread in subagents if thread.opener}
         for thread, own_name in names.items():
-            yield _run([thread], format, own_name, names.get(thread.parent or main, name))
+            yield _run([thread], format, own_name, names.get(thread.parent or main, name), delegating)
 
 
-def _run(threads: Sequence[Thread], format: str, name: str, parent: str | None) -> Trajectory:
+def _run(threads: Sequence[Thread], format: str, name: str, parent: str | None, delegating: set[str]) -> Trajectory:
     conversation = Conversation(is_subagent=parent is not None)
+    conversation.transcript.subagent_tools = delegating
     for thread in threads:
         conversation.add_trace(thread)
     spans = [span for thread in threads for span in thread.spans if span.role is not Role.OTHER]

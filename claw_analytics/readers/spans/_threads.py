@@ -19,6 +19,7 @@ class Thread:
 
     opener: Span | None = None  # None for the main conversation
     parent: "Thread | None" = None
+    caller: Span | None = None  # the tool call that it runs in
     spans: list[Span] = field(default_factory=list)
     asides: list[Span] = field(default_factory=list)  # model calls that cost tokens, and are not part of the talk
 
@@ -40,20 +41,17 @@ def threads_of(spans: Iterable[Span]) -> list[Thread]:
     inside: dict[Span | None, Thread] = {None: main}  # where a span's children belong
     home: dict[Span, Thread] = {}
     tools = sorted((span for span in outers if span.role is Role.TOOL and span.start), key=lambda span: span.period)
-    callers: dict[Thread, Span] = {}
     for span, outer in outers.items():
         inside[span] = home[span] = inside[outer]
         opens = span.role in (Role.TOOL, Role.ASIDE)
         caller = _running_tool(span, tools, agents, outers) if span.role is Role.AGENT else None
         if opens or caller or _starts_afresh(span, agents[span], requests):
-            inside[span] = Thread(span, home[span])
+            inside[span] = Thread(span, home[span], caller or (span if span.role is Role.TOOL else None))
             threads.append(inside[span])
-            if caller:
-                callers[inside[span]] = caller
     for span in _each_once(outers):
         (inside if span.role is Role.AGENT else home)[span].spans.append(span)
-    for thread, caller in callers.items():
-        thread.parent = home[caller]
+    for thread in threads:
+        thread.parent = home[thread.caller] if thread.caller else thread.parent
     return _without_asides(threads)
 
 
@@ -101,12 +99,12 @@ def _starts_afresh(span: Span, outer: Span | None, requests: dict[Span | None, s
 
 
 def _running_tool(agent: Span, tools: list[Span], agents: _Outers, outers: _Outers) -> Span | None:
-    """Some instrumentations put a subagent beside its caller. It then lies within a call of that sibling."""
+    """Some instrumentations put a subagent beside its caller or its call. It then lies within that call in time."""
     start, end = agent.period
     place = bisect_right(tools, start, key=lambda tool: tool.period[0])
     for tool in reversed(tools[max(0, place - _OVERLAPPING_TOOLS) : place]):
         owner = agents[tool]
-        is_sibling = owner and owner.role is Role.AGENT and outers[owner] is outers[agent]
+        is_sibling = owner and owner.role is Role.AGENT and outers[agent] in (owner, outers[owner])
         if owner and is_sibling and owner.period[0] < start and end <= tool.period[1]:
             return tool
     return None

@@ -20,7 +20,6 @@ _BUILD_FAILED = re.compile(
     re.MULTILINE,
 )
 _COMPLAINT = r"(?:error|fatal|cannot|can't|failed|command not found|.{0,200}(?:Permission denied|No space left))"
-_ONLY_A_COMPLAINT = re.compile(r"\S+: .*(?:No such file or directory|Permission denied|command not found)")
 _PUSH_REFUSED = re.compile(r"! \[(?:remote )?rejected\]|failed to push")
 _PART_FAILED = re.compile(
     r"""(?ix) ["']? \b (?:failed|failures|rejected|bounced|undelivered|not_found)(?:_\w{1,20})? ["']?
@@ -55,8 +54,6 @@ def shows_failure(commands: Sequence[Command], output: str) -> bool:
     if any(command.program == "cd" for command in commands) and FAILED_CD.search(head):
         return True
     if any(command.words[:1] == ["push"] for command in commands) and _PUSH_REFUSED.search(tail):
-        return True
-    if len(commands) == 1 and _ONLY_A_COMPLAINT.fullmatch(head.strip()):
         return True
     # A probe that finds nothing is an answer, so only programs that were meant to change or save something count.
     acting = {c.program for c in commands[:50] if c.effect is not Effect.READ or SAFEGUARD.search(c.program)}

@@ -118,6 +118,10 @@ class Conversation:
         extra = as_dict(step.get("extra")) if len(observed) == 1 else {}
         results = [result_message(each, extra, is_codex=self._name == "codex") for each in observed]
         content, calls = self._said_and_called(step, observed)
+        handed_over = {as_name(each.get("source_call_id")) for each in observed if each.get("subagent_trajectory_ref")}
+        self.transcript.subagent_tools = [
+            as_text(call["name"]) for call in calls if handed_over & {as_name(call["id"]), None}
+        ]
         reply = {"role": "assistant", "content": content, "tool_calls": calls}
         add_message(self.transcript, {**reply, "reasoning_content": step.get("reasoning_content")})
         for result in paired(results, calls):

@@ -10,7 +10,7 @@ from claw_analytics.readers._spool import Spool
 from claw_analytics.readers.formats.codex._home import Homes
 from claw_analytics.readers.formats.codex._rollout import Rollout, is_early_header, rollouts
 from claw_analytics.readers.formats.codex._steps import Steps
-from claw_taxonomy import Trajectory
+from claw_taxonomy import Speaker, Trajectory
 
 _LINE_TYPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _INDEX_KEYS = ({"session_id", "ts", "text"}, {"id", "thread_name", "updated_at"})
@@ -53,6 +53,9 @@ class CodexReader(Reader):
             transcript = Steps(rollout, self._root_of(rollout), is_subagent=is_subagent).transcript
             if not transcript.steps:  # Codex saves a session that was opened and closed, too
                 continue
+            first = next((step for step in transcript.steps if step.speaker is not Speaker.SYSTEM), None)
+            if first and first.speaker is Speaker.AGENT and first.step:
+                transcript.steps[first.step - 1].incomplete = True  # the prompt that followed it is lost
             run = transcript.trajectory(
                 source,
                 "codex",
