@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from claw_analytics.audit._analysis import analyze
     from claw_analytics.audit._audit import Audit
     from claw_analytics.audit._config import Config
+    from claw_analytics.guard._decision import Concern, Decision
+    from claw_analytics.guard._guard import Guard
+    from claw_analytics.guard._policy import Rule
     from claw_analytics.supervision._evaluation import Evaluation, evaluate
     from claw_analytics.supervision._training import train
     from claw_detectors.ledger._rules import Commitment, Deficit
@@ -17,6 +20,9 @@ _HOMES = {
     "Audit": "claw_analytics.audit._audit",
     "Config": "claw_analytics.audit._config",
     **dict.fromkeys(["evaluate", "Evaluation"], "claw_analytics.supervision._evaluation"),
+    "Guard": "claw_analytics.guard._guard",
+    **dict.fromkeys(["Concern", "Decision"], "claw_analytics.guard._decision"),
+    "Rule": "claw_analytics.guard._policy",
     "train": "claw_analytics.supervision._training",
     **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
     **dict.fromkeys(["AnomalyType", "Effect", "InputError", "Step", "Trajectory"], "claw_taxonomy"),
@@ -25,11 +31,15 @@ __all__ = [
     "AnomalyType",
     "Audit",
     "Commitment",
+    "Concern",
     "Config",
+    "Decision",
     "Deficit",
     "Effect",
     "Evaluation",
+    "Guard",
     "InputError",
+    "Rule",
     "Step",
     "Trajectory",
     "analyze",

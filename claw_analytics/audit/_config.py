@@ -4,12 +4,13 @@ import importlib
 import runpy
 import tomllib
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
-from claw_analytics.audit._inputs import StrPath
+from claw_analytics.guard._policy import Rule
 from claw_detectors.ledger._rules import Rules, check_name
 from claw_detectors.ledger.checks import CHECK_NAMES
 from claw_taxonomy import Effect, InputError
@@ -23,6 +24,7 @@ class Config(BaseModel):
     effects: dict[str, Effect] = {}
     silence: dict[str, list[str]] = {}
     checks: list[Callable[..., Any]] = []
+    policy: list[Rule] = []  # for the guard
 
     @field_validator("effects", mode="before")
     @classmethod
@@ -48,11 +50,14 @@ class Config(BaseModel):
         return self
 
 
-def rules_from(config: Config | StrPath | None) -> Rules:
+def load_config(config: Config | str | PathLike[str]) -> Config:
+    return config if isinstance(config, Config) else _read(Path(config).expanduser())
+
+
+def rules_from(config: Config | str | PathLike[str] | None) -> Rules:
     if config is None:
         return Rules()
-    if not isinstance(config, Config):
-        config = _read(Path(config).expanduser())
+    config = load_config(config)
     return Rules(config.effects, config.silence, config.checks)
 
 

@@ -25,6 +25,10 @@ class Case:
     def ledger(self, rules: Rules) -> Ledger:
         return Ledger.of_run(self.run.steps, rules, self.subagents)
 
+    def live_ledger(self, rules: Rules) -> Ledger:
+        """As a guard would have kept it, which sees neither later steps nor those of subagents."""
+        return Ledger.of_run(self.run.steps, rules, hindsight=False)
+
 
 def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
     """Relatives may arrive in any order, so they wait on disk and come last."""

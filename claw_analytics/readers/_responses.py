@@ -52,9 +52,9 @@ def without_media(content: Any) -> Any:
 class Items:
     """Adds items in order. What the model wrote with no input in between is one message, at its first item's index."""
 
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Transcript, open_message: int | None = None) -> None:
         self._transcript = transcript
-        self._model_turn: int | None = None
+        self.open_message = open_message  # the index of the model's message, while the next item may belong to it
 
     def add(
         self,
@@ -69,10 +69,10 @@ class Items:
         if kind in _BOOKKEEPING:
             return True
         by_model = is_call(item) or kind == "reasoning" or item.get("role") == "assistant"
-        if by_model and self._model_turn is not None:
-            index = self._model_turn
+        if by_model and self.open_message is not None:
+            index = self.open_message
         goes_on = by_model and kind not in _HOSTED and item.get("phase") != "final_answer"
-        self._model_turn = index if goes_on else None
+        self.open_message = index if goes_on else None
         self._transcript.begin_message(index, time, record_id)
         if kind in _SUMMARIES:
             text = as_text(item.get("text"))

@@ -6,6 +6,7 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_exit_code, parse_json
 from claw_taxonomy import Status
+from claw_taxonomy._guard_words import says_blocked
 
 _EDGE = 300  # a status shows at the head or the tail, and the middle is the tool's data
 _LARGEST_PARSED = 200_000
@@ -71,7 +72,7 @@ def result_status(
         return Status.UNKNOWN, None
     if _CANCELLED.match(head) or (flagged and text.endswith("\nCommand aborted")):
         return Status.CANCELLED, None
-    if _DENIED.match(head):
+    if _DENIED.match(head) or says_blocked(head):
         return Status.DENIED, None
 
     body = _structure(text) if len(text) <= _LARGEST_PARSED else None

@@ -10,6 +10,7 @@ from claw_analytics.readers._source import Source
 from claw_analytics.readers._status import result_status
 from claw_analytics.readers._usage import read_usage
 from claw_taxonomy import Effect, Kind, Speaker, Step, Trajectory
+from claw_taxonomy._guard_words import is_only_a_reason
 
 
 class Transcript:
@@ -17,6 +18,7 @@ class Transcript:
         self.steps: list[Step] = []
         self.declared_effects: dict[str, Effect] = {}
         self.subagent_tools: Container[str] = ()
+        self._first_step = 0
         self._turn = 0
         self._turn_message: int | None = None
         self._message_index: int | None = None
@@ -24,6 +26,13 @@ class Transcript:
         self._record_id: str | None = None
         self._unanswered: defaultdict[str | None, list[Step]] = defaultdict(list)
         self._latest_calls: list[Step] = []
+
+    def draft(self) -> "Transcript":
+        """An empty transcript that numbers its steps as this one's next, for a message that may never happen."""
+        draft = Transcript()
+        draft.declared_effects, draft.subagent_tools = self.declared_effects, self.subagent_tools
+        draft._first_step, draft._turn = self._first_step + len(self.steps), self._turn
+        return draft
 
     def begin_message(self, index: int | None, time: datetime | None = None, record_id: str | None = None) -> None:
         """Give `record_id` only where a host copies history between sessions, and only if no other message has it."""
@@ -49,6 +58,8 @@ class Transcript:
     def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
         if not text.strip() and not incomplete:
             return
+        if speaker is Speaker.USER and is_only_a_reason(text):
+            speaker = Speaker.RUNTIME
         if speaker is Speaker.USER and self._turn_message != self._message_index:
             self._turn += 1
             self._turn_message = self._message_index
@@ -111,7 +122,7 @@ class Transcript:
 
     def _add(self, speaker: Speaker, kind: Kind, **fields: Any) -> Step:
         step = Step(
-            step=len(self.steps),
+            step=self._first_step + len(self.steps),
             turn=self._turn,
             message_index=self._message_index,
             speaker=speaker,

@@ -9,14 +9,15 @@ CARD_RATES = ("precision", "recall", "f1", "false_alarm_rate", "auroc", "calibra
 
 
 def render_card(facts: dict[str, Any]) -> str:
-    before, after = facts["before"], facts["after"]
+    before, after, guard = facts["before"], facts["after"], facts["guard_thresholds"]
     note = f"\n{facts['note']}\n" if facts["note"] else ""
     rows = "\n".join(f"| {RATE_NAMES[name]} | {rate(before, name)} | {rate(after, name)} |" for name in CARD_RATES)
     return f"""\
 # A claw-analytics detector
 
 A calibrated logistic regression over the deficits that the evidence ledger finds. `model.json` holds its weights, as
-plain data. Use it with `claw-analyze PATH --detector FOLDER`.
+plain data. Use it with `claw-analyze PATH --detector FOLDER`. `guard.json` holds a second set, trained without
+hindsight, for `Guard(detector=FOLDER)`; `claw-analyze replay` shows what that would do.
 {note}
 | | |
 |---|---|
@@ -24,6 +25,7 @@ plain data. Use it with `claw-analyze PATH --detector FOLDER`.
 | labelled runs | {after["n"]:,}, in {after["n_groups"]:,} groups |
 | anomalous | {after["n_anomalous"]:,}; in {facts["n_beyond_the_checks"]:,} of them no check found anything to score |
 | threshold | {facts["threshold"]} |
+| the guard's thresholds | warns at {guard["warn"]}, blocks at {guard["block"]} |
 
 ## On those labels
 

@@ -12,7 +12,8 @@ from claw_analytics.supervision._card import CARD_FILE, render_card
 from claw_analytics.supervision._matching import match_labels, settings_among
 from claw_detectors._metrics import Agreement, Pair
 from claw_detectors.evidence._detector import EvidenceDetector
-from claw_detectors.evidence._model import MODEL_FILE, Model
+from claw_detectors.evidence._guard_model import GUARD_PRIOR, GuardModel
+from claw_detectors.evidence._model import MODEL_FILE, Model, model_folder
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._training import (
     DeficitRows,
@@ -20,6 +21,7 @@ from claw_detectors.evidence._training import (
     deficit_rows,
     held_out_models,
     require_enough,
+    train_guard,
     train_model,
 )
 from claw_detectors.ledger._rules import Rules
@@ -52,8 +54,8 @@ def train(
     settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
     inputs = Inputs(traces, leave_out=settings_among([*settings, folder], traces), format=format)
     matches = match_labels(inputs, label_file, split, lambda case: _rows_of(case, rules), progress=progress)
-    usable = ((each, each.digest) for each in matches.labelled if each.digest is not None)
-    examples = [Example.of(each.run.key, each.group, each.label, rows) for each, rows in usable]
+    usable = [(each, *each.digest) for each in matches.labelled if each.digest is not None]
+    examples = [Example.of(each.run.key, each.group, each.label, rows) for each, rows, _ in usable]
     if len(examples) < len(matches.labelled):
         matches.warnings.append(
             f"The detector failed on {len(matches.labelled) - len(examples)} run(s), left out here."
@@ -66,6 +68,8 @@ def train(
         raise InputError(" ".join([f"{error}.", *matches.warnings])) from None
 
     model = train_model(examples, start.model)
+    live_examples = [Example.of(each.run.key, each.group, each.label, rows) for each, _, rows in usable]
+    guard = train_guard(live_examples, _guard_to_start_from(base))
     seen = set(start.model.trained_on.split())
     if n_seen := sum(Model.mark(each.key) in seen for each in examples):
         matches.warnings.append(f"{start.name} was trained on {n_seen} of these runs, so both figures are too good.")
@@ -83,22 +87,31 @@ def train(
         "is_poor": is_poor,
         "base": start.name,
         "threshold": model.threshold,
+        "guard_thresholds": {"warn": guard.threshold, "block": guard.block_threshold},
         "n_beyond_the_checks": sum(bool(each.label.is_anomaly) and not each.deficits for each in examples),
         "before": before,
         "after": after,
         "warnings": matches.warnings,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in ((MODEL_FILE, model.to_json()), (CARD_FILE, render_card(facts))):
+    files = {MODEL_FILE: model.to_json(), guard.file_name: guard.to_json(), CARD_FILE: render_card(facts)}
+    for name, text in files.items():
         draft = folder / f".{name}.{os.getpid()}"
         draft.write_text(text, "utf-8")
         draft.replace(folder / name)
     return facts
 
 
-def _rows_of(case: Case, rules: Rules) -> DeficitRows | None:
+def _guard_to_start_from(base: StrPath | None) -> GuardModel:
+    if base is None:
+        return GUARD_PRIOR
+    return GuardModel.named(base if (model_folder(base) / GuardModel.file_name).exists() else "default")
+
+
+def _rows_of(case: Case, rules: Rules) -> tuple[DeficitRows, DeficitRows] | None:
+    """With hindsight and without."""
     try:
-        return deficit_rows(case.ledger(rules))
+        return deficit_rows(case.ledger(rules)), deficit_rows(case.live_ledger(rules))
     except InputError:
         raise
     except Exception:

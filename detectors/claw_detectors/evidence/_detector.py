@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Self
 
-from claw_detectors.evidence._features import features
-from claw_detectors.evidence._model import DEFAULT_MODEL, Model, sigmoid
+from claw_detectors.evidence._features import score_of
+from claw_detectors.evidence._model import Model, model_folder
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._stakes import stakes, took_effect
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit
 from claw_detectors.ledger._ledger import Ledger
-from claw_taxonomy import Confidence, Finding, InputError, Label, Phase, QualityTier, Span
+from claw_taxonomy import Confidence, Finding, Label, Phase, QualityTier, Span
 
 _SURE, _FAIRLY_SURE = 0.85, 0.65
 
@@ -25,9 +24,7 @@ class EvidenceDetector:
 
     @classmethod
     def load(cls, name_or_folder: str | PathLike[str]) -> Self:
-        if not str(name_or_folder).strip():
-            raise InputError("the detector's name is empty: give `default`, or a folder made by `train`")
-        folder = DEFAULT_MODEL if name_or_folder == "default" else Path(name_or_folder).expanduser()
+        folder = model_folder(name_or_folder)
         model = Model.load(folder)
         # A check that is newer than the model starts where training would have started it.
         return cls(replace(model, weights={**PRIOR.weights, **model.weights}), folder.resolve().name)
@@ -40,7 +37,7 @@ class EvidenceDetector:
         top_score = self.model.floor
         findings: dict[tuple[int, str], Finding] = {}
         for commitment in commitments:
-            scored = [(self._score(deficit, commitment), deficit) for deficit in commitment.deficits]
+            scored = [(score_of(deficit, commitment, self.model), deficit) for deficit in commitment.deficits]
             score, deficit = max(scored, key=lambda each: each[0], default=(0.0, None))
             # A user's check may say the same of two different mistakes.
             is_own = deficit is not None and deficit.score is not None
@@ -50,11 +47,6 @@ class EvidenceDetector:
                 if score >= self.model.threshold:
                     findings[cause] = self._finding(commitment, deficit, score)
         return _label(list(findings.values()), top_score, len(ledger.steps))
-
-    def _score(self, deficit: Deficit, commitment: Commitment) -> float:
-        if deficit.score is not None:
-            return deficit.score
-        return round(sigmoid(self.model.logit(features(deficit, commitment))), 4)
 
     def _finding(self, commitment: Commitment, deficit: Deficit, score: float) -> Finding:
         step, act = commitment.step, commitment.act

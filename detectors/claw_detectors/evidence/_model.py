@@ -1,12 +1,12 @@
 """The scorer's weights. They are plain data, so using a model takes neither scikit-learn nor a pickle."""
 
-import hashlib
 import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from claw_taxonomy import InputError
 
@@ -19,8 +19,17 @@ def sigmoid(logit: float) -> float:
     return 1 / (1 + math.exp(-max(-30.0, min(30.0, logit))))
 
 
+def model_folder(name_or_folder: str | PathLike[str]) -> Path:
+    if not str(name_or_folder).strip():
+        raise InputError("the detector's name is empty: give `default`, or a folder made by `train`")
+    return DEFAULT_MODEL if name_or_folder == "default" else Path(name_or_folder).expanduser()
+
+
 @dataclass(frozen=True, slots=True)
 class Model:
+    file_name: ClassVar[str] = MODEL_FILE
+    cutoffs: ClassVar[tuple[str, ...]] = ("threshold",)
+
     weights: Mapping[str, float]
     bias: float
     threshold: float
@@ -36,6 +45,8 @@ class Model:
 
     @property
     def fingerprint(self) -> str:
+        import hashlib  # a hook never needs it, and counts its milliseconds
+
         return hashlib.blake2b(json.dumps(asdict(self), sort_keys=True).encode(), digest_size=6).hexdigest()
 
     def to_json(self) -> str:
@@ -43,23 +54,17 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        path = folder / MODEL_FILE
+        path = folder / cls.file_name
         try:
             data = json.loads(path.read_bytes())
             if data["format"] != _FORMAT:
                 raise ValueError("another format")
             if data["version"] > _VERSION:
                 raise InputError(f"{path} has format version {data['version']}; upgrade claw-analytics to use it")
-            scalars = _numbers({name: data[name] for name in ("bias", "threshold", "floor")})
-            if not 0 <= scalars["floor"] < scalars["threshold"] <= 1:
+            scalars = _numbers({name: data[name] for name in ("bias", "floor", *cls.cutoffs)})
+            if not all(0 <= scalars["floor"] < scalars[name] <= 1 for name in cls.cutoffs):
                 raise ValueError("the threshold must lie above the floor and at most at 1")
-            return cls(
-                _numbers(data["weights"]),
-                scalars["bias"],
-                scalars["threshold"],
-                scalars["floor"],
-                str(data["trained_on"]),
-            )
+            return cls(weights=_numbers(data["weights"]), trained_on=str(data["trained_on"]), **scalars)
         except OSError:
             raise InputError(f"no detector at {folder}: give `default`, or a folder made by `train`") from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -127,3 +127,9 @@ _WEIGHTS = {
     "claim_after_failure:shell": -1.0,
 }
 PRIOR = Model(_WEIGHTS, bias=0.0, threshold=0.5, floor=0.05)
+# Where hindsight tells a harmless choice from a guess, the guard has to start by doubting less.
+WITHOUT_HINDSIGHT = {
+    "blank": -1.5,
+    "not_an_id": -0.7,
+    "another_kind_of_id": -0.7,
+}

@@ -14,6 +14,7 @@ from sklearn.linear_model import Ridge
 from claw_datasets._labels import ReferenceLabel
 from claw_datasets._splits import grouped_folds
 from claw_detectors.evidence._features import features
+from claw_detectors.evidence._guard_model import GuardModel
 from claw_detectors.evidence._model import Model, sigmoid
 from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import Confidence, InputError
@@ -26,6 +27,7 @@ _PENALTY = 6.0
 _GROUP_DAMPING = 0.3
 _NEWTON_STEPS = 10
 _MOST_FALSE_ALARMS = 0.075
+_MOST_FALSE_BLOCKS = 0.015  # of clean runs: half of the 3% that a guard may block, as a margin for unseen scenarios
 _LABELS_TO_TRUST_A_THRESHOLD = 100
 _OFF_ONSET_WEIGHT = 0.3  # labels rarely list every onset, so the other steps of an anomalous run are weak negatives
 _CONFIDENCE_WEIGHT = {Confidence.MEDIUM: 0.8, Confidence.LOW: 0.5}
@@ -57,6 +59,22 @@ def deficit_rows(ledger: Ledger) -> DeficitRows:
 
 def train_model(examples: Sequence[Example], base: Model) -> Model:
     """Weights from all the examples; calibration and threshold from scores on folds that the weights had not seen."""
+    return _train(examples, base)[0]
+
+
+def train_guard(examples: Sequence[Example], base: GuardModel) -> GuardModel:
+    """The examples come from ledgers without hindsight."""
+    model, scores = _train(examples, base)
+    clean = [score for score, example in zip(scores, examples, strict=True) if not example.label.is_anomaly]
+    quiet = float(np.quantile(clean, 1 - _MOST_FALSE_BLOCKS, method="higher")) + 0.001 if clean else 1.0
+    # A rate of 1.5% cannot be read off a few clean runs.
+    trust = min(1.0, len(clean) * _MOST_FALSE_BLOCKS / 5)
+    blocks_at = trust * quiet + (1 - trust) * max(quiet, base.block_threshold)
+    return GuardModel.of(model, round(min(1.0, max(blocks_at, model.threshold)), 3))
+
+
+def _train(examples: Sequence[Example], base: Model) -> tuple[Model, Floats]:
+    """The model, and each example's score from the fold that left it out."""
     logits = np.full(len(examples), -np.inf)
     for training, held_out in _folds(examples):
         model = _fit(training, base)
@@ -68,18 +86,20 @@ def train_model(examples: Sequence[Example], base: Model) -> Model:
     correction = _logistic(rows, truth[scored], logits[scored], None)
     slope, shift = max(0.25, 1 + correction.get("slope", 0.0)), correction.get("shift", 0.0)
     trust = len(examples) / (len(examples) + _LABELS_TO_TRUST_A_THRESHOLD)
-    best = _best_threshold(_sigmoid(slope * logits + shift), truth, base.threshold)
+    scores = _sigmoid(slope * logits + shift)
+    best = _best_threshold(scores, truth, base.threshold)
     threshold = trust * best + (1 - trust) * base.threshold
     floor = (truth[~scored].sum() + 20 * base.floor) / ((~scored).sum() + 20)
 
     model = _fit(examples, base)
-    return Model(
+    trained = Model(
         weights={name: round(slope * weight, 3) for name, weight in model.weights.items()},
         bias=round(slope * model.bias + shift, 3),
         threshold=round(threshold, 3),
         floor=round(min(float(floor), threshold / 2), 3),
         trained_on=" ".join(sorted({*base.trained_on.split(), *(Model.mark(each.key) for each in examples)})),
     )
+    return trained, scores
 
 
 def held_out_models(examples: Sequence[Example], base: Model) -> list[Model]:

@@ -1,14 +1,16 @@
 """Which values the agent had been given, and by whom."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator, MutableMapping
+from copy import copy
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
 from claw_detectors.ledger import _text
 from claw_taxonomy import Step
+from claw_taxonomy._guard_words import without_reasons
 
 _LONGEST_INDEXED = 400_000
 _RECENT_SOURCES = 60
@@ -49,16 +51,23 @@ class Source:
 
 class Knowledge:
     def __init__(self) -> None:
-        self._latest: dict[Origin, dict[str | float, Source]] = {origin: {} for origin in Origin}
+        self._latest: dict[Origin, MutableMapping[str | float, Source]] = {origin: {} for origin in Origin}
         self.recent: deque[Source] = deque(maxlen=_RECENT_SOURCES)
         self.has_hidden_context = False
         self.unseen: Step | None = None  # the latest step at which the agent saw something that the trace lacks
+
+    def overlay(self) -> "Knowledge":
+        """A copy that can learn more without this one learning it, made in constant time."""
+        other = copy(self)
+        other._latest = {origin: ChainMap({}, latest) for origin, latest in self._latest.items()}
+        other.recent = self.recent.copy()
+        return other
 
     def learn(
         self, step: Step, origin: Origin, *, text: str | None = None, without: Iterable[str | float] = ()
     ) -> Source:
         """Index a step, or the `text` that it stands for. `without` names values that it merely echoes."""
-        text = step.content if text is None else text
+        text = without_reasons(step.content if text is None else text)
         self.has_hidden_context |= step.hidden_context
         if step.incomplete or len(text) > _LONGEST_INDEXED:
             text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
@@ -85,6 +94,10 @@ class Knowledge:
         latest = self._latest[origin]
         latest.update(dict.fromkeys(source.tokens, source))
         latest.update(dict.fromkeys(source.numbers, source))
+
+    def forget(self, tokens: Iterable[str], origin: Origin) -> None:
+        for token in tokens:
+            self._latest[origin].pop(token, None)
 
     def source_of(self, token: str | float, origins: Iterable[Origin] = GIVEN) -> Source | None:
         for origin in origins:

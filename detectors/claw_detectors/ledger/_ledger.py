@@ -1,6 +1,7 @@
 """The ledger: it takes a run one message at a time, and notes each commitment with its deficits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from posixpath import basename
 
@@ -15,10 +16,16 @@ from claw_detectors.ledger._rules import Rules
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger.checks import REPLY_CHECKS, WRITE_CHECKS
 from claw_taxonomy import Kind, Speaker, Step
+from claw_taxonomy._guard_words import says_blocked
 
 _ONLY_PRINTS = frozenset(
     "cat ls cd pwd echo head tail grep rg find wc sed git mkdir cp mv rm touch chmod tee printf".split()
 )
+
+
+def messages_in(steps: Iterable[Step]) -> Iterator[list[Step]]:
+    """The steps that one speaker produced in one message, which is what the ledger takes at a time."""
+    return (list(message) for _, message in groupby(steps, key=lambda step: (step.speaker, step.message_index)))
 
 
 class Ledger:
@@ -28,53 +35,101 @@ class Ledger:
         self._state = State()
         self._unanswered_replies: list[Source] = []
         self._awaiting_input = False
+        self._first_named: dict[int, set[str]] = {}  # by step: the names that the latest message's writes brought up
         self.steps: list[Step] = []
         self.calls: dict[int, Call] = {}  # by step
         self.commitments: list[Commitment] = []
 
     @classmethod
-    def of_run(cls, steps: Iterable[Step], rules: Rules, subagents: Sequence[Sequence[Step]] = ()) -> "Ledger":
+    def of_run(
+        cls, steps: Iterable[Step], rules: Rules, subagents: Sequence[Sequence[Step]] = (), *, hindsight: bool = True
+    ) -> "Ledger":
         """A whole run, with what hindsight adds. `subagents` holds the steps of the runs that it started."""
         ledger = cls(rules, subagents)
-        for _, message in groupby(steps, key=lambda step: (step.speaker, step.message_index)):
-            ledger.observe(list(message))
-        add_hindsight(ledger.commitments, list(ledger.calls.values()), ledger.steps)
+        for message in messages_in(steps):
+            ledger.observe(message)
+        if hindsight:
+            add_hindsight(ledger.commitments, list(ledger.calls.values()), ledger.steps)
         for commitment in ledger.commitments:
             commitment.deficits = rules.heard(commitment)
         return ledger
 
-    def observe(self, message: Sequence[Step]) -> None:
-        """Take in the steps that one speaker produced in one message."""
+    def observe(self, message: Sequence[Step]) -> list[Commitment]:
+        """Take in one of `messages_in`. Returns the commitments that it made, with what was known then."""
         if message[0].speaker is Speaker.AGENT:
-            self._observe_agent(message)
-        else:
-            self._awaiting_input = False
-            for step in message:
-                if step.kind is Kind.TOOL_RESULT:
-                    self._observe_result(step)
-                elif step.kind is Kind.MESSAGE:
-                    self._observe_input(step)
+            return self._observe_agent(message)
+        self._awaiting_input = False
+        for step in message:
+            if step.kind is Kind.TOOL_RESULT:
+                self._observe_result(step)
+            elif step.kind is Kind.MESSAGE:
+                self._observe_input(step)
         self.steps.extend(message)
+        return []
 
-    def _observe_agent(self, message: Sequence[Step]) -> None:
-        state = self._state
+    def preview(self, message: Sequence[Step]) -> list[Commitment]:
+        """What `observe` would return for a message of the agent's. Nothing changes."""
+        unseen = self._state.known.unseen
+        try:
+            return self._commitments(*self._acts(message))
+        finally:
+            self._state.known.unseen = unseen
+
+    @contextmanager
+    def supposing(self) -> Iterator[None]:
+        """Whatever is observed inside the block is forgotten at its end. It may answer only its own calls."""
+        before, n_steps, n_commitments = dict(vars(self)), len(self.steps), len(self.commitments)
+        failures = [(call, call.repaired, call.reported) for call in self._state.failures]
+        self._state, self._unanswered_replies = self._state.overlay(), list(self._unanswered_replies)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
+            while self.calls and next(reversed(self.calls)) >= n_steps:
+                self.calls.popitem()
+            del self.steps[n_steps:], self.commitments[n_commitments:]
+            for call, repaired, reported in failures:
+                call.repaired, call.reported = repaired, reported
+
+    def _acts(self, message: Sequence[Step]) -> tuple[list[Reply], list[Call]]:
         if self._awaiting_input or not self.steps or self._lacks_a_result():
-            state.known.unseen = message[0]  # the agent is answering something that was not recorded
+            self._state.known.unseen = message[0]  # the agent is answering something that was not recorded
         calls = [Call(step, self._rules.effects) for step in message if step.kind is Kind.TOOL_CALL]
-        replies = [Reply(step, final=not calls) for step in message if step.kind is Kind.MESSAGE]
         for call in calls:
             call.siblings = calls
-        acts: list[Call | Reply] = [*replies, *(call for call in calls if call.is_write)]
-        self.commitments.extend(Commitment(act, self._deficits(act)) for act in acts)
+        return [Reply(step, final=not calls) for step in message if step.kind is Kind.MESSAGE], calls
 
+    def _commitments(self, replies: list[Reply], calls: list[Call]) -> list[Commitment]:
+        acts: list[Call | Reply] = [*replies, *(call for call in calls if call.is_write)]
+        return [Commitment(act, self._deficits(act)) for act in acts]
+
+    def _observe_agent(self, message: Sequence[Step]) -> list[Commitment]:
+        replies, calls = self._acts(message)
+        try:
+            made = self._commitments(replies, calls)
+        finally:  # a check that raises must not leave a live ledger a message behind
+            self._note_acts(replies, calls)
+            self.steps.extend(message)
+        self.commitments.extend(made)
+        return made
+
+    def _note_acts(self, replies: list[Reply], calls: list[Call]) -> None:
+        state = self._state
         for reply in replies:
             self._unanswered_replies.append(state.known.learn(reply.step, Origin.OWN))
             if reply.final and reply.admits_failure:
                 for failure in state.open_failures():
                     failure.reported = True
+        self._first_named = {call.step.step: self._new_names(call) for call in calls if call.is_write}
         for call in calls:
             self._note_call(call)
         self._awaiting_input = bool(replies) and not calls
+
+    def _new_names(self, write: Call) -> set[str]:
+        operands = " ".join(word[:200] for command in write.commands[:20] for word in command.operands[:20]).lower()
+        words = (*_text.atoms(operands), *_text.compounds(operands))
+        new_words = {word for word in words if not self._state.known.source_of(word, [Origin.OWN])}
+        return (_file_names(write) | new_words) - self._state.files_seen
 
     def _lacks_a_result(self) -> bool:
         """Whether the agent goes on from a read whose result is not in the trace."""
@@ -131,6 +186,10 @@ class Ledger:
             state.known.learn(step, Origin.RESULT)
             return
         call.answer(step)
+        if says_blocked(step.text):  # it never ran, so it has not made familiar what it named
+            names = self._first_named.get(call.step.step, set())
+            state.files_seen -= names
+            state.known.forget(names, Origin.OWN)
         state.known.learn(step, Origin.RESULT, without=self._echoes(call))
         if awaits_subagents(call.step):
             state.known.unseen = step

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from copy import copy
 from itertools import takewhile
 
 from claw_detectors.ledger import _text
@@ -31,6 +32,12 @@ class State:
         self.last_edit: Call | None = None
         self.last_run: Call | None = None  # the latest command that could have tried an edit out
         self.has_shell = False
+
+    def overlay(self) -> "State":
+        other = copy(self)
+        vars(other).update((name, each.copy()) for name, each in vars(self).items() if isinstance(each, deque | set))
+        other.known = self.known.overlay()
+        return other
 
     @property
     def request_text(self) -> str:
