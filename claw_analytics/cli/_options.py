@@ -16,6 +16,7 @@ Outcomes = Annotated[
 PassThreshold = Annotated[float | None, Option(metavar="REWARD", help="The least reward that is a pass.  [default: 1]")]
 Detector = Annotated[str, Option(metavar="NAME_OR_FOLDER", help="`default`, or a folder made by `train`.")]
 ConfigFile = Annotated[
-    Path | None, Option(metavar="FILE", help="TOML with tools' effects, silenced checks and checks of your own.")
+    Path | None, Option(metavar="FILE", help="TOML with tools' effects, checks and the guard's policy.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Mode = Annotated[str, Option(metavar="warn|block", help="`warn` only speaks; `block` also stops the call or reply.")]
