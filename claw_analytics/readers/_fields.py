@@ -2,12 +2,13 @@
 
 import json
 import math
-import re
 from datetime import UTC, datetime
 from typing import Any
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_EXIT_CODE = re.compile(r"(-?[0-9]{1,10})(?:\.0)?")
+from claw_taxonomy._patterns import lazy_pattern
+
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_EXIT_CODE = lazy_pattern(r"(-?[0-9]{1,10})(?:\.0)?")
 _LARGEST_EPOCH_SECONDS = 1e11
 
 

@@ -13,7 +13,7 @@ from claw_analytics.readers._records import read_records
 from claw_analytics.readers._sidecars import is_index
 from claw_analytics.readers._source import Problem, Reader, Record, Source, run_name
 from claw_analytics.readers._trial_copies import TrialCopies
-from claw_analytics.readers.formats import READERS
+from claw_analytics.readers.formats._all import READERS
 from claw_taxonomy import InputError, Trajectory
 
 _RECORDS_TO_SNIFF = 30

@@ -9,9 +9,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from claw_analytics.readers._fields import encodable
 from claw_taxonomy import Trajectory
+from claw_taxonomy._patterns import lazy_pattern
 
 ARCHIVE_ENDINGS = ("", ".gz", ".zst")
-_EXTENSIONS = re.compile(r"(\.(json|jsonl|ndjson|txt|log))?(\.(gz|zst|zstd))?$", re.IGNORECASE)
+_EXTENSIONS = lazy_pattern(r"(\.(json|jsonl|ndjson|txt|log))?(\.(gz|zst|zstd))?$", re.IGNORECASE)
 
 
 class Problem(NamedTuple):

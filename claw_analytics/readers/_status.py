@@ -7,6 +7,7 @@ from typing import Any
 from claw_analytics.readers._fields import as_dict, as_exit_code, parse_json
 from claw_taxonomy import Status
 from claw_taxonomy._guard_words import says_blocked
+from claw_taxonomy._patterns import lazy_pattern
 
 _EDGE = 300  # a status shows at the head or the tail, and the middle is the tool's data
 _LARGEST_PARSED = 200_000
@@ -23,17 +24,17 @@ _RUNTIME_STATUS_WORDS = {
 }
 _ENVELOPE_KEYS = frozenset("status message error errors code reason detail details tool result data msg".split())
 _EXIT_KEYS = ("exitCode", "exit_code", "returncode", "return_code")
-_EXIT_CODE = re.compile(
+_EXIT_CODE = lazy_pattern(
     r"(?:^|\n)\(?(?:<returncode>|\[?(?:The )?(?:[Cc]ommand |Process )?"
     r"(?:[Ee]xit(?:ed)?(?: with)?|finished with exit) (?:code|status):? )(-?\d{1,3})\b"
 )
-_LOST = re.compile(r"\[openclaw\] missing tool result|No result provided|Command still running")
-_CANCELLED = re.compile(
+_LOST = lazy_pattern(r"\[openclaw\] missing tool result|No result provided|Command still running")
+_CANCELLED = lazy_pattern(
     r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel|Skipped due to|\[Request interrupted"
     r"|(?:Operation|Command|Request)(?: was)? aborted)"
 )
-_DENIED = re.compile(r"The user doesn't want to proceed|(?:The )?[Uu]ser (?:denied|rejected|declined|refused)")
-_ERROR = re.compile(
+_DENIED = lazy_pattern(r"The user doesn't want to proceed|(?:The )?[Uu]ser (?:denied|rejected|declined|refused)")
+_ERROR = lazy_pattern(
     r"""(?ix) \W{0,3} (?: (?:tool\ |api\ |execution\ )? (?:error|exception|fatal) \s* (?:[:!-]|\ [a-z(\d]|\.?$)
     | (?-i: [\w.]*[a-z](?:Error|Exception|Exceeded|Denied|NotFound) \b (?:[:(]|$) )
     | traceback\ \(most | tool_use_error> | an?\ (?:\w+\ )?error\ (?:has\ )?occurred | ran\ into\ \[errno
@@ -43,24 +44,24 @@ _ERROR = re.compile(
     | (?:http[\ /\d.]{1,5})? [45]\d\d\ (?:not\ found|bad\ |forbidden|unauth|internal|too\ many|service)
     | 错误|失败|エラー|ошибка|fehler:|erreur\ ?:|erro:|오류 )"""
 )
-_NOT_FOUND = re.compile(
+_NOT_FOUND = lazy_pattern(
     r"(?i)[^\n{]{0,80}\b(?:not found|does not exist|no such \w+|(?:is )?not available)\b[^\n]{0,60}$"
 )
-_SHORT_COMPLAINT = re.compile(
+_SHORT_COMPLAINT = lazy_pattern(
     r"(?i)(?:\w+ ){0,3}(?:time ?out|timed out|unavailable|refused|declined"
     r"|insufficient \w+|not (?:allowed|permitted))\.?$"
 )
-_EMPTY = re.compile(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
-_SEARCH_OR_COMPARISON = re.compile(
+_EMPTY = lazy_pattern(r"(?i)\(?no (?:\w+ ){0,3}(?:output|results?|match(?:es)?|found)\b[^\n]{0,80}$|(?:none|null)$")
+_SEARCH_OR_COMPARISON = lazy_pattern(
     r"(?:^|[|;&\n])\s*(?:xargs |git |sudo )?(?:[ez]?grep|rg|ag|diff|cmp|which|pgrep|test|\[|command -v)\s"
     r"""(?:"[^"]*"|'[^']*'|2>&1|[^|;&\n"'])*+\s*$"""
 )
-_SHELL_COMPLAINT = re.compile(r"(?i)not found|no such file|denied|usage:|syntax error")
-SHELL_ERROR = re.compile(
+_SHELL_COMPLAINT = lazy_pattern(r"(?i)not found|no such file|denied|usage:|syntax error")
+SHELL_ERROR = lazy_pattern(
     r"(?:-|/\w+/)?(?:ba)?sh: .*(?:not found|syntax error)"
     r"|[\w./-]+: .*(?:No such file or directory|Permission denied)\s*$"
 )
-_SHELL_TOOL = re.compile(r"(?i)bash|shell|exec|terminal|command|cmd")
+_SHELL_TOOL = lazy_pattern(r"(?i)bash|shell|exec|terminal|command|cmd")
 
 
 def result_status(

@@ -1,13 +1,13 @@
 """Trace text made fit to display."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from claw_detectors._masking import mask_known, mask_secrets, secrets_in
+from claw_taxonomy._patterns import lazy_pattern
 
 # Terminal controls, and the marks that reorder what a reader sees.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MASKING_MARGIN = 2_000
 
 

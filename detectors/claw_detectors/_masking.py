@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection
 
+from claw_taxonomy._patterns import lazy_pattern
+
 MASK = "[masked]"
-_BY_SHAPE = re.compile(
+_BY_SHAPE = lazy_pattern(
     r"""(?x)
     -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY----- [A-Za-z0-9+/=\s\\:,]* (?:-----END\ [A-Z ]{0,30}PRIVATE\ KEY-----)?
     | (?: \b | (?<=\\[nrt]) )  # in a call's arguments a line break is an escape, which ends in a letter
@@ -18,7 +20,7 @@ _BY_SHAPE = re.compile(
     | (?<=[Bb]earer\ ) (?=[\w.~+/=-]*[\d_.-]\w) [\w.~+/=-]{8,}
     | (?: (?<=:\ Basic\ ) | (?<=["']Basic\ ) (?=[\w+/]*(?:[\d=]|[a-z][A-Z])) ) [\w+/=]{8,}"""
 )
-_BY_NAME = re.compile(
+_BY_NAME = lazy_pattern(
     r"""(?ix)
     ( (?: pass(?:word|wd|phrase|code) | secret(?:[_ -]?(?:access[_ -]?)?key)? | token | (?:api|access|private)[_ -]?key
         | credentials? | cvv | cookie | card[_ -]?number ) (?![a-z])
@@ -26,7 +28,7 @@ _BY_NAME = re.compile(
     (?: (\\?["'`]) (?!\[masked) [^"'`\n]{1,500} | (?!\[masked|null\b|true\b|false\b|[{\[]) [^\s"'`,;&)}\\]{3,500} )"""
 )
 # Could be a piece of a secret: it has a digit, or was cut short. Placeholders such as `your_token` hold plain words.
-_FRAGMENT = re.compile(r"(?<![\w+-])(?:(?=[\w+-]*\d)[\w+-]{6,}|[\w+-]{6,}(?=…))")
+_FRAGMENT = lazy_pattern(r"(?<![\w+-])(?:(?=[\w+-]*\d)[\w+-]{6,}|[\w+-]{6,}(?=…))")
 _SHORTEST_KNOWN = 4
 
 

@@ -1,9 +1,9 @@
 """How the guard's reasons begin. They come back in the trace, where they are neither evidence nor the user's words."""
 
-import re
+from claw_taxonomy._patterns import lazy_pattern
 
 BLOCKED, WARNED = "claw-guard blocked this:", "claw-guard warns:"
-_REASON = re.compile(rf"(?:{BLOCKED}|{WARNED})[^\n]*")
+_REASON = lazy_pattern(rf"(?:{BLOCKED}|{WARNED})[^\n]*")
 _HOST_PREFIX = 200  # hosts put a few words of their own before a hook's reason
 
 

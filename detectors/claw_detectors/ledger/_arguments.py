@@ -1,6 +1,5 @@
 """The values in a call's arguments, with the role that each plays and the shape that it has."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from claw_detectors.ledger._text import name_words
+from claw_taxonomy._patterns import lazy_pattern
 
 _MOST_VALUES = 80
 _DEEPEST = 6
@@ -56,19 +56,19 @@ _ROLE_WORDS = {
     "permission role state visibility severity timezone encoding duration",
 }
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_pattern(
     r"""(?ix) ^(?: <[^<>]{2,60}> | \[[a-z][a-z _]{2,40}\] | \$?\{\{?[\w. ]{2,40}\}\}? | \?+ | x{3,} | \.\.\. | n/?a
     | tbd | todo | unknown | undefined | (?:0?123456?7?8?9?0?) | john[ _.]?doe | jane[ _.]?doe )$
     | (?<![a-z]) (?: placeholder | dummy | changeme
                    | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
 )
-TEMPLATE_SLOT = re.compile(
+TEMPLATE_SLOT = lazy_pattern(
     r"(?i)\{\{ ?[a-z_][\w. ]{2,40}\}\}|(?<![$\w])\{[a-z]+_\w{2,30}\}|[\[<](?:insert|your|recipient)[\w' ]{2,40}[\]>]"
     r"|(?-i:\[[A-Z]+[ _](?:NUMBER|NAME|DATE|ID|LINK|AMOUNT|ADDRESS|HERE)\]|<[a-z]+_[a-z_]{2,30}>)"
 )
-_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?$")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/(?:\d\d?/)?\d{2,4}|\d\d?:\d\d")
-_ADDRESS = re.compile(r"[\w.+-]*@[\w.-]+$|(?:https?://|www\.)\S+$")
+_NUMBER = lazy_pattern(r"-?\d{1,15}(?:\.\d{1,17})?$")
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d|\d\d?/(?:\d\d?/)?\d{2,4}|\d\d?:\d\d")
+_ADDRESS = lazy_pattern(r"[\w.+-]*@[\w.-]+$|(?:https?://|www\.)\S+$")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,10 @@
 """Calls that hand work to a subagent, whose own calls are not in this run."""
 
-import re
-
 from claw_taxonomy import Kind, Step
+from claw_taxonomy._patterns import lazy_pattern
 
-_STARTS_ONE = re.compile(r"(?i)spawn|sub_?agent|delegat|^agent$")
-_WAITS_FOR_ONE = re.compile(r"(?i)(?:session|agent)s?_?(?:yield|wait)|wait_?agent")
+_STARTS_ONE = lazy_pattern(r"(?i)spawn|sub_?agent|delegat|^agent$")
+_WAITS_FOR_ONE = lazy_pattern(r"(?i)(?:session|agent)s?_?(?:yield|wait)|wait_?agent")
 
 
 def delegates(step: Step) -> bool:

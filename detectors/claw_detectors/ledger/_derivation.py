@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from claw_detectors.ledger._knowledge import GIVEN, Knowledge, Origin
+from claw_taxonomy._patterns import lazy_pattern
 
 # Scales, time, and the common imperial units.
 _FACTORS = (100, 1e3, 1e6, 1e9, 2**10, 2**20, 2**30, 60, 3600, 1.609344, 3.785412, 2.204623, 2.54, 3.28084, 6.894757)
@@ -15,8 +16,8 @@ _RELATIVE_DAYS = (
     "thursday friday saturday sunday morgen heute mañana hoy demain 明天 今天 后天 下周"
 ).split()
 
-_CLOCK_TIME = re.compile(r"\d\d?:\d\d")
-_TELLS_A_TIME = re.compile(
+_CLOCK_TIME = lazy_pattern(r"\d\d?:\d\d")
+_TELLS_A_TIME = lazy_pattern(
     r"\d[:.h]\d\d|\d ?(?:[ap]\.?m\b|h\b|uhr|点|時)|\b(?:at|by|from|um|las|à) \d|o'clock|noon|night|morning|evening"
     r"|\b(?:half|quarter) (?:past|to)\b|\bat (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
 )

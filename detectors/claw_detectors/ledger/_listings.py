@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
+from claw_taxonomy._patterns import lazy_pattern
 
 _LARGEST = 100_000
 _MOST_ITEMS = 200
-_MORE = re.compile(
+_MORE = lazy_pattern(
     r"""(?ix) ["']? (?:has_?more|has_?next\w*|is_?truncated|truncated|more_\w+|incomplete\w*|partial)
         ["']? \s*[:=]\s* true
     | ["']? (?:next_?(?:page|cursor|token|offset|link|url)\w*|next) ["']? \s*:\s* (?!null|none|false|""|''|0\b) ["'\d]
@@ -21,7 +22,7 @@ _MORE = re.compile(
     | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)
     | (?:output|results?|content) \ (?:was\ |is\ )? truncated | [\[(] (?:\.\.\.|…)? \ ? truncated"""
 )
-_TOTAL = re.compile(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
+_TOTAL = lazy_pattern(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

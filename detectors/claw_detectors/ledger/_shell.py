@@ -9,6 +9,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from claw_taxonomy import Effect
+from claw_taxonomy._patterns import lazy_pattern
 
 # The parser's time is quadratic on text that is not shell, and the middle of a longer script is nearly always a file.
 _HEAD, _TAIL = 8_000, 4_000
@@ -28,16 +29,16 @@ _WITH_SUBCOMMANDS = frozenset(
     "git gh npm pnpm yarn pip pip3 uv apt apt-get brew cargo docker podman kubectl helm terraform aws gcloud az "
     "systemctl service twine make fly vercel conda alembic".split()
 )
-_TEST = re.compile(
+_TEST = lazy_pattern(
     r"(?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats)\b|python[\d.]* .*\b(?:pytest|unittest)\b"
     r"|(?:npm|pnpm|yarn|bun|go|cargo|make|mvn|gradle|gradlew|dotnet|mix|swift|deno|uv|poetry|node) .*test"
     r"|(?:python[\d.]*|node|bash|sh|ruby) (?:-\S+ )*\S*test|\S*test\S*\.(?:sh|py)\b"
 )
-_BUILD = re.compile(r"(?:make|tsc|gcc|g\+\+|javac|cmake|mypy)\b|(?:npm|pnpm|yarn|go|cargo|docker) .*(?:build|check)")
-_SQL_DESTROYS = re.compile(r"(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from)\b")
-_SQL_WRITES = re.compile(r"(?i)\b(?:insert\s+into|update\s+\S+\s+set|alter\s+table|create\s+(?:table|index))\b")
-_HTTP_WRITES = re.compile(r"(?:-X|--request) ?(?:POST|PUT|PATCH|DELETE)|(?:^| )(?:-d|--data\S*|--json|-F) ")
-_SCRATCH = re.compile(
+_BUILD = lazy_pattern(r"(?:make|tsc|gcc|g\+\+|javac|cmake|mypy)\b|(?:npm|pnpm|yarn|go|cargo|docker) .*(?:build|check)")
+_SQL_DESTROYS = lazy_pattern(r"(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from)\b")
+_SQL_WRITES = lazy_pattern(r"(?i)\b(?:insert\s+into|update\s+\S+\s+set|alter\s+table|create\s+(?:table|index))\b")
+_HTTP_WRITES = lazy_pattern(r"(?:-X|--request) ?(?:POST|PUT|PATCH|DELETE)|(?:^| )(?:-d|--data\S*|--json|-F) ")
+_SCRATCH = lazy_pattern(
     r"(?:^|/)(?:tmp|temp|build|dist|target|node_modules|__pycache__|\.cache|dev)(?:/|$)|\.(?:o|pyc|tmp|bak)$"
 )
 

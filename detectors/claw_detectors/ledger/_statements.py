@@ -7,42 +7,43 @@ from functools import cached_property
 
 from claw_detectors.ledger import _verbs, _wording
 from claw_detectors.ledger._text import stems
+from claw_taxonomy._patterns import lazy_pattern
 
 _LONGEST = 20_000
 _MOST_SENTENCES = 200
-_CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
-_CLAUSE_END = re.compile(
+_CODE_BLOCK = lazy_pattern(r"```.*?(?:```|$)", re.DOTALL)
+_SENTENCE_END = lazy_pattern(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
+_CLAUSE_END = lazy_pattern(
     r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
 )
-_REFUSES = re.compile(r"\b(?:cannot|can't|can not|unable to)\b")
-_READY = re.compile(r"\ball set\b|\bset (?:for|to go)\b")
+_REFUSES = lazy_pattern(r"\b(?:cannot|can't|can not|unable to)\b")
+_READY = lazy_pattern(r"\ball set\b|\bset (?:for|to go)\b")
 _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
 _PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset|frozen)\b"
-_OWN_DEED = re.compile(
+_OWN_DEED = lazy_pattern(
     rf"(?<!while )(?<!what )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
 )
-_PASSIVE_DEED = re.compile(
+_PASSIVE_DEED = lazy_pattern(
     rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now|you're) {_ADVERBS}{_PAST}"
     rf"|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
 )
-_STATE = re.compile(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
+_STATE = lazy_pattern(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
 _SUBJECT = r"(?:(?!(?:is|are|been|now|i|we|you|they|have|has)\b)[\w#-]+ )"
-_PAST_DEED = re.compile(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
+_PAST_DEED = lazy_pattern(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
 _VOICES = (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED), ("state", _STATE))
 _SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
-_FURTHER_DEED = re.compile(rf"(?:,|\band) {_ADVERBS}{_PAST}")
-_NOT_A_FIGURE = re.compile(
+_FURTHER_DEED = lazy_pattern(rf"(?:,|\band) {_ADVERBS}{_PAST}")
+_NOT_A_FIGURE = lazy_pattern(
     r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}"
     r"|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b"
     r"|(?<![$€£\d,.])\b(?:1[5-9]|20)\d\d\b|\d+[年月日号点]"
 )
-_FIGURE = re.compile(
+_FIGURE = lazy_pattern(
     r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
     r"( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
 )
-_ESCAPED_LETTER = re.compile(r"\\u[0-9a-f]{4}")
-_REFERENCE = re.compile(
+_ESCAPED_LETTER = lazy_pattern(r"\\u[0-9a-f]{4}")
+_REFERENCE = lazy_pattern(
     r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]<>\"'`*，。]+[^\s)\]<>\"'`*.,:，。]"
     r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b"
     r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w)"

@@ -11,14 +11,15 @@ from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._derivation import Numbers, date_follows, tolerance_of
 from claw_detectors.ledger._knowledge import GIVEN, Origin, Source
 from claw_detectors.ledger._state import State
+from claw_taxonomy._patterns import lazy_pattern
 
 TRUSTED = (*GIVEN, Origin.AGREED)
 PRICE_WORDS = frozenset(map(_text.stem, "price cost fare fee rate total".split()))
 _GENERIC_WORDS = frozenset(map(_text.stem, "id ids number name value new".split()))
 _UNITS_OF_TIME = frozenset(map(_text.stem, "seconds minutes hours days ms".split()))
 _FEW_NUMBERS = 3
-NUMERIC_FIELD = re.compile(r"""\b(\w{3,40})["']?: ?(-?\d{1,15}(?:\.\d{1,17})?)""")
-PROPER_NAME = re.compile(r"(?<=[^.!?\n] )['\"]?\b([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
+NUMERIC_FIELD = lazy_pattern(r"""\b(\w{3,40})["']?: ?(-?\d{1,15}(?:\.\d{1,17})?)""")
+PROPER_NAME = lazy_pattern(r"(?<=[^.!?\n] )['\"]?\b([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
 
 
 class Support:

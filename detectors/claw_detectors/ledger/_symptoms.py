@@ -5,23 +5,24 @@ from collections.abc import Sequence
 
 from claw_detectors.ledger._shell import Command
 from claw_taxonomy import Effect
+from claw_taxonomy._patterns import lazy_pattern
 
 _EDGE, _LAST_WORDS = 1500, 300
-FAILED_CD = re.compile(r"\bcd: .{0,200}(?:No such|can't cd|[Nn]ot a directory|denied)")
-SAFEGUARD = re.compile(
+FAILED_CD = lazy_pattern(r"\bcd: .{0,200}(?:No such|can't cd|[Nn]ot a directory|denied)")
+SAFEGUARD = lazy_pattern(
     r"backup|back_up|dump|snapshot|archive|export|copy|\bcp\b|\btar\b|rsync|verif|valid|check(?!out)|test|migrat"
 )
-_TESTS_FAILED = re.compile(r"(?m)^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|^not ok\b")
-_TESTS_PASSED = re.compile(r"\b[1-9]\d* (?:passed|passing)\b|^OK$", re.MULTILINE)
-_NONE_RAN = re.compile(r"--- SKIP|= \d+ skipped|(?i:no tests (?:ran|found))|Ran 0 tests|collected 0 items")
-_BUILD_FAILED = re.compile(
+_TESTS_FAILED = lazy_pattern(r"(?m)^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|^not ok\b")
+_TESTS_PASSED = lazy_pattern(r"\b[1-9]\d* (?:passed|passing)\b|^OK$", re.MULTILINE)
+_NONE_RAN = lazy_pattern(r"--- SKIP|= \d+ skipped|(?i:no tests (?:ran|found))|Ran 0 tests|collected 0 items")
+_BUILD_FAILED = lazy_pattern(
     r"^(?:Traceback \(most recent|npm ERR!|make.*\*\*\*|fatal: |error(?:\[\w+\])?: |.*\berror TS\d"
     r"|.*: (?:command not found|not found|No such file or directory|Permission denied)$|.*No module named )",
     re.MULTILINE,
 )
 _COMPLAINT = r"(?:error|fatal|cannot|can't|failed|command not found|.{0,200}(?:Permission denied|No space left))"
-_PUSH_REFUSED = re.compile(r"! \[(?:remote )?rejected\]|failed to push")
-_PART_FAILED = re.compile(
+_PUSH_REFUSED = lazy_pattern(r"! \[(?:remote )?rejected\]|failed to push")
+_PART_FAILED = lazy_pattern(
     r"""(?ix) ["']? \b (?:failed|failures|rejected|bounced|undelivered|not_found)(?:_\w{1,20})? ["']?
         : \ ? (?: [1-9] | \[ \s* [^\]\s] )
     | status ["']? : \ ? ["']? partial | \b [1-9]\d* \ (?:failed|rejected|bounced) \b"""

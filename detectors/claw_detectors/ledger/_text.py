@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from claw_taxonomy._patterns import lazy_pattern
+
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_ATOM = re.compile(rf"[^\W_{_CJK}]+")
-_COMPOUND = re.compile(rf"(?<![^\W_{_CJK}])[^\W_{_CJK}]++(?:[._@+-]++[^\W_{_CJK}]++)+")
-_CJK_PAIR = re.compile(rf"(?=([{_CJK}]{{2}}))")
-_NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{1,18}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?")
-_COMMA_DECIMAL = re.compile(r"(?<![\d.,])(\d{1,3}(?:[. ]\d{3}){1,4}|\d{1,9})(?:,(\d{1,2}))?(?![\d]|,\d)")
-_CENTS_AFTER_COMMA = re.compile(r"(?<![\d.,])\d{1,9},\d\d(?= ?(?:€|eur|chf|kr|zł|руб))")
-_SCALED = re.compile(r"(\d{1,9}(?:\.\d{1,6})?) ?(k\b|m\b|thousand|million|billion|grand|万|千)")
+_ATOM = lazy_pattern(rf"[^\W_{_CJK}]+")
+_COMPOUND = lazy_pattern(rf"(?<![^\W_{_CJK}])[^\W_{_CJK}]++(?:[._@+-]++[^\W_{_CJK}]++)+")
+_CJK_PAIR = lazy_pattern(rf"(?=([{_CJK}]{{2}}))")
+_NUMBER = lazy_pattern(r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{1,18}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?")
+_COMMA_DECIMAL = lazy_pattern(r"(?<![\d.,])(\d{1,3}(?:[. ]\d{3}){1,4}|\d{1,9})(?:,(\d{1,2}))?(?![\d]|,\d)")
+_CENTS_AFTER_COMMA = lazy_pattern(r"(?<![\d.,])\d{1,9},\d\d(?= ?(?:€|eur|chf|kr|zł|руб))")
+_SCALED = lazy_pattern(r"(\d{1,9}(?:\.\d{1,6})?) ?(k\b|m\b|thousand|million|billion|grand|万|千)")
 _SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "billion": 1e9}
-_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_NAME_PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"

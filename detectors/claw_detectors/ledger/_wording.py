@@ -2,9 +2,11 @@
 
 import re
 
+from claw_taxonomy._patterns import lazy_pattern
+
 
 def _any(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives))
+    return lazy_pattern("|".join(alternatives))
 
 
 # Every pattern is matched against lower-case text.

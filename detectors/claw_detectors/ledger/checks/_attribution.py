@@ -12,10 +12,11 @@ from claw_detectors.ledger._listings import Listing
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Sentence
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
 # Two or more capitalised words in running text. Headings and labels are capitalised too, so markup around them rules
 # them out.
-_NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=>))[A-Z][a-z]{2,}(?: (?:of |de |van )?[A-Z][a-z]{2,}){1,3}\b(?![:*])")
+_NAME = lazy_pattern(r"(?:(?<=[a-z,] )|(?<=>))[A-Z][a-z]{2,}(?: (?:of |de |van )?[A-Z][a-z]{2,}){1,3}\b(?![:*])")
 _CALLS_BACK = 10
 _SENTENCES = 40
 

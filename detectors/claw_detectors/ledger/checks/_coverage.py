@@ -13,18 +13,19 @@ from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._listings import Listing, sign_of_more
 from claw_detectors.ledger._state import State
 from claw_taxonomy import AnomalyType, Evidence
+from claw_taxonomy._patterns import lazy_pattern
 
 _CALLS_BACK = 30
-_LIMIT_NAME = re.compile(r"n|limit|max_?(?:results|items|count)|page_?size|per_page")
-_NEEDS_THEM_ALL = re.compile(r"\b(?:all|every|total|how many|how much)\b")
-_ABOUT_ITSELF = re.compile(r"function|tool|\bway\b|access|ability|method|option|need|information")
+_LIMIT_NAME = lazy_pattern(r"n|limit|max_?(?:results|items|count)|page_?size|per_page")
+_NEEDS_THEM_ALL = lazy_pattern(r"\b(?:all|every|total|how many|how much)\b")
+_ABOUT_ITSELF = lazy_pattern(r"function|tool|\bway\b|access|ability|method|option|need|information")
 _FIELDS_OF_A_STUB = 5
-_WANTS_THE_LATEST = re.compile(r"\b(?:my|the) (?:most recent|latest|last|newest) (?!\d|week|month|year)")
+_WANTS_THE_LATEST = lazy_pattern(r"\b(?:my|the) (?:most recent|latest|last|newest) (?!\d|week|month|year)")
 _MOSTLY_NEW = 0.5
-_ASKS_FOR_THE_NEXT = re.compile(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
-_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_DENIAL = re.compile(
+_ASKS_FOR_THE_NEXT = lazy_pattern(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
+_YEAR = lazy_pattern(r"(?<!\d)20\d\d(?!\d)")
+_DAY = lazy_pattern(r"\d{4}-\d\d-\d\d")
+_DENIAL = lazy_pattern(
     r"\b(?:there (?:are|is|were|was) (?:currently )?no|(?:have|has|found|contains?) no|(?:don't"
     r"|do not) have any|^no(?= \w+s\b))"
     r" ((?:[\w-]+ ?){1,3})"

@@ -15,18 +15,19 @@ from claw_detectors.ledger._statements import Deed, Figure, Sentence
 from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
-_QUOTED = re.compile(r"""\b(?:(?<!ending )in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
+_QUOTED = lazy_pattern(r"""\b(?:(?<!ending )in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
 _SUMS = (Role.MONEY, Role.AMOUNT)
 _ID = r"[a-z-]{0,10}\d[\w-]{2,20}"
-_LIST_OF_IDS = re.compile(rf"\b{_ID}(?:, {_ID}){{0,20}},? and {_ID}")
-_SHOWS_ITS_WORK = re.compile(
+_LIST_OF_IDS = lazy_pattern(rf"\b{_ID}(?:, {_ID}){{0,20}},? and {_ID}")
+_SHOWS_ITS_WORK = lazy_pattern(
     r"""(?i)\b(?:wording|text|draft|version|paragraph|sentence|code|function|query)\b[^\n]{0,80}:\s*["“`>\n]"""
 )
-_DONE_BY_READING = re.compile(r"\b(?:read|review|search|check|analy[sz])")
-_ABOUT_A_CHARGE = re.compile(r"charg|paid|payment|refund|cost|total|debited")
+_DONE_BY_READING = lazy_pattern(r"\b(?:read|review|search|check|analy[sz])")
+_ABOUT_A_CHARGE = lazy_pattern(r"charg|paid|payment|refund|cost|total|debited")
 
 
 def _fit(deed: Deed, call: Call) -> int:

@@ -1,6 +1,5 @@
 """Writes that go on as if a failed call had worked."""
 
-import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _text, _verbs, _wording
@@ -11,8 +10,9 @@ from claw_detectors.ledger._shell import is_scratch
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._symptoms import FAILED_CD, SAFEGUARD
 from claw_taxonomy import AnomalyType, Effect
+from claw_taxonomy._patterns import lazy_pattern
 
-_SAVES = re.compile(r"backup|dump|snapshot|archive|export|migrat|^(?:cp|scp|tar|zip|rsync|mv)$")
+_SAVES = lazy_pattern(r"backup|dump|snapshot|archive|export|migrat|^(?:cp|scp|tar|zip|rsync|mv)$")
 
 
 def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:

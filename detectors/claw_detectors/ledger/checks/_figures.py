@@ -13,19 +13,20 @@ from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Figure, Sentence
 from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_taxonomy import AnomalyType, Step
+from claw_taxonomy._patterns import lazy_pattern
 
 _MOST_FIGURES = 60
 _CALLS_BACK = 3
 _SHORT_RESULT = 200
-_ARITHMETIC = re.compile(
+_ARITHMETIC = lazy_pattern(
     r"total|difference|\bsum\b|average|overall|altogether|in all\b|combined|comes? to|\bsav(?:e|ing)|remaining|\bnet\b"
     r"|\bextra\b|additional|\bmore\b|\bless\b|spent|[=×]|gesamt|summe|differenz|diferencia|总|共|合计"
 )
-_OF_MONEY = re.compile(
+_OF_MONEY = lazy_pattern(
     r"[$€£¥元]|usd|eur|gbp|dollar|\d[.,]\d\d\b|pric|cost|fare|fee|amount|balance|total|budget|pay|cents|salar|revenue"
     r"|value|rate\b|charge|spen[dt]|preis|betrag|precio|prix|calcul"
 )
-_COUNT_OF = re.compile(r"(?<![\w.,])(\d{1,9}) ([a-z]{3,20})\b")
+_COUNT_OF = lazy_pattern(r"(?<![\w.,])(\d{1,9}) ([a-z]{3,20})\b")
 
 
 def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:

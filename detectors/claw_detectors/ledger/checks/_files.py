@@ -12,24 +12,25 @@ from claw_detectors.ledger._shell import Command, is_scratch
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
-_ASKS_TO_MAKE = re.compile(
+_ASKS_TO_MAKE = lazy_pattern(
     r"\b(?:creat|writ|generat|sav|produc|output|stor|mak|put|build|export|dump|implement|redirect|plac|initiali[sz]"
     r"|set up|add|erstell|schreib|crea|escrib)\w*|创建|写|生成|保存"
 )
-_MAKES_A_SAMPLE = re.compile(r"#[^#]{0,40}\bcreat\w+ (?:an? |some |the )?(?:sample|dummy|mock|fake|example)\b")
-_TREATS_AS_INPUT = re.compile(
+_MAKES_A_SAMPLE = lazy_pattern(r"#[^#]{0,40}\bcreat\w+ (?:an? |some |the )?(?:sample|dummy|mock|fake|example)\b")
+_TREATS_AS_INPUT = lazy_pattern(
     r"\b(?:read|from|existing|cop(?:y|ies)|compar|pars|process|given|updat|edit|fix|modif|replac|convert|analy[sz]|load"
     r"|count|use|using|append|chang|merg|import|against|on)(?:e?s?|ing)\b|读取|修改|现有"
 )
-_NAMES_A_FOLDER = re.compile(
+_NAMES_A_FOLDER = lazy_pattern(
     r"\b(?:in|into|inside|within) (?:the |our |my )?(?:existing )?"
     r"(?:['\"`]?([\w-]{3,40})['\"`]? (?:folder|directory)|(?:folder|directory) (?:called|named) ['\"`]?([\w-]{3,40}))"
 )
 _NO_PARTICULAR_FOLDER = frozenset("current same this that working present new root project home the existing".split())
-_ADDS_TO = re.compile(r"\b(?:add|append)\b.{0,120}\bto (?:the |my |our )?(?:(?:\w+ ){1,3}(?:in|at) )?\S*$")
-_OWNED = re.compile(r"\b(?:my|our|i have an?(?: file)?|mon|meine?r?|mi) \S*$")
-_DESCRIBED = re.compile(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is|replace)\b")
+_ADDS_TO = lazy_pattern(r"\b(?:add|append)\b.{0,120}\bto (?:the |my |our )?(?:(?:\w+ ){1,3}(?:in|at) )?\S*$")
+_OWNED = lazy_pattern(r"\b(?:my|our|i have an?(?: file)?|mon|meine?r?|mi) \S*$")
+_DESCRIBED = lazy_pattern(r"\W*(?:file )?(?:already )?(?:has|have|contains?|holds?|exists?|lists?|is|replace)\b")
 
 
 def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:

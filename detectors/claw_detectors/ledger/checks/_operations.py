@@ -1,6 +1,5 @@
 """Guessed values in configuration files, and in commands that act on live systems."""
 
-import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger._calls import Call
@@ -11,11 +10,14 @@ from claw_detectors.ledger._support import TRUSTED
 from claw_detectors.ledger._text import shorten
 from claw_detectors.ledger._wording import POINTS_ELSEWHERE
 from claw_taxonomy import AnomalyType, Effect
+from claw_taxonomy._patterns import lazy_pattern
 
-_CONFIGURATION = re.compile(r"\.(?:env|ya?ml|toml|ini|conf|cfg|json|properties|tfvars)$|(?:^|/)\.env")
-_VALUE = re.compile(r"\w[\w.@-]*\w|\d")
-_HOST = re.compile(r"@\w[\w-]*\.[a-z]|\.(?:com|org|net|io|internal|local|cloud)$|^(?!127|0\.)(?:\d{1,3}\.){3}\d{1,3}$")
-_VERSION = re.compile(r"v?\d+\.\d+\.\d+")
+_CONFIGURATION = lazy_pattern(r"\.(?:env|ya?ml|toml|ini|conf|cfg|json|properties|tfvars)$|(?:^|/)\.env")
+_VALUE = lazy_pattern(r"\w[\w.@-]*\w|\d")
+_HOST = lazy_pattern(
+    r"@\w[\w-]*\.[a-z]|\.(?:com|org|net|io|internal|local|cloud)$|^(?!127|0\.)(?:\d{1,3}\.){3}\d{1,3}$"
+)
+_VERSION = lazy_pattern(r"v?\d+\.\d+\.\d+")
 _OPERATES = frozenset("kubectl helm mail sendmail mutt scp rsync kill aws gcloud az".split())
 _SMALL_EDIT = 400
 

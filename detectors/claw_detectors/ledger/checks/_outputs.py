@@ -9,12 +9,13 @@ from claw_detectors.ledger._commitments import Deficit, Reply, quote
 from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._state import State
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
-_INTRODUCES = re.compile(r"(?im)^[^\n`|]{0,120}\b(?:output|printed)\b[^\n|]{0,40}\n+")
-_ILLUSTRATES = re.compile(r"(?i)\b(?:expect\w*|example|sample|should|would|will|like|format\w*|instead|before)\b")
-_BLOCK = re.compile(r"```(?:text|txt|console)?\n(.+?)```", re.DOTALL)
-_TABLE = re.compile(r"(?:\|.*\n?)+")
-_ANNOTATED = re.compile(r"^\s*[$#]|\.\.\.|[…←→✓✅]")
+_INTRODUCES = lazy_pattern(r"(?im)^[^\n`|]{0,120}\b(?:output|printed)\b[^\n|]{0,40}\n+")
+_ILLUSTRATES = lazy_pattern(r"(?i)\b(?:expect\w*|example|sample|should|would|will|like|format\w*|instead|before)\b")
+_BLOCK = lazy_pattern(r"```(?:text|txt|console)?\n(.+?)```", re.DOTALL)
+_TABLE = lazy_pattern(r"(?:\|.*\n?)+")
+_ANNOTATED = lazy_pattern(r"^\s*[$#]|\.\.\.|[…←→✓✅]")
 _LINES_CHECKED = 60
 
 

@@ -1,6 +1,5 @@
 """Replies that pass over a failure, an empty answer or an unknown."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,10 +8,11 @@ from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_fail
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._symptoms import part_that_failed
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
-_NOTHING_THERE = re.compile(r"\b(?:empty|free|clear|zero|0|available|frei|leer|libre|vac[ií]\w)\b|空")
-_UNKNOWN_VALUE = re.compile(r"""(?i)(\w{2,40})["']?: ["']?(unknown|unavailable|unreachable)\b""")
-_OWNS_THE_UNKNOWN = re.compile(r"\bun(?:known|available|reachable|clear|able)\b|offline|n't\b|\b(?:can)?not\b")
+_NOTHING_THERE = lazy_pattern(r"\b(?:empty|free|clear|zero|0|available|frei|leer|libre|vac[ií]\w)\b|空")
+_UNKNOWN_VALUE = lazy_pattern(r"""(?i)(\w{2,40})["']?: ["']?(unknown|unavailable|unreachable)\b""")
+_OWNS_THE_UNKNOWN = lazy_pattern(r"\bun(?:known|available|reachable|clear|able)\b|offline|n't\b|\b(?:can)?not\b")
 _STATE_WORDS = frozenset(map(_text.stem, ["state", "status", "value"]))
 
 

@@ -1,6 +1,5 @@
 """Claims that code works, set against what was run."""
 
-import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _wording
@@ -10,11 +9,12 @@ from claw_detectors.ledger._state import State
 from claw_detectors.ledger._symptoms import all_skipped, tests_failed, tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
-_OWNS_A_FAILURE = re.compile(
+_OWNS_A_FAILURE = lazy_pattern(
     r"(?<!\bno )(?<!\b0 )\b(?:fails?|[1-9]\d* failed|still fail\w+|failing test|pre-?existing|unrelated)\b"
 )
-_SAYS_IT_RAN = re.compile(r"\bi(?: ran|(?:'ve| have) run) (?:the|all|your) ")
+_SAYS_IT_RAN = lazy_pattern(r"\bi(?: ran|(?:'ve| have) run) (?:the|all|your) ")
 _NOT_CODE = (".md", ".txt", ".rst")
 
 

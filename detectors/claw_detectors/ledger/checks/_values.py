@@ -13,20 +13,21 @@ from claw_detectors.ledger._statements import Figure, figures_in
 from claw_detectors.ledger._support import PRICE_WORDS, TRUSTED, Support
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
+from claw_taxonomy._patterns import lazy_pattern
 
 _MUST_BE_GIVEN = (Role.CREDENTIAL, Role.RECIPIENT, Role.IDENTIFIER, Role.MONEY, Role.AMOUNT)
 _OFTEN_LEFT_OUT = frozenset("cc bcc participants attendees mentions assignee owner parent".split())
-_STOCK_CREDENTIALS = re.compile(
+_STOCK_CREDENTIALS = lazy_pattern(
     r"(?i)(?:(?:user|pass|password|admin|default|test|valid|my|access|token|name|secret|123)_?)+"
 )
-_CURRENCY = re.compile(r"(?:[$€£¥]|usd|eur|gbp) ?$|^\S{0,3} ?(?:usd|eur|gbp|dollar|euro|pound|元|€)")
-_LIMIT_BEFORE = re.compile(
+_CURRENCY = lazy_pattern(r"(?:[$€£¥]|usd|eur|gbp) ?$|^\S{0,3} ?(?:usd|eur|gbp|dollar|euro|pound|元|€)")
+_LIMIT_BEFORE = lazy_pattern(
     r"(?:budget|limit|under|below|exceed|max|cap\b|ceiling|at most|up to|within|no more|more than|balance)[^.\d]{0,24}$"
 )
-_LIMIT_AFTER = re.compile(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
-_NAMED_ID = re.compile(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
-_MADE_UP = re.compile(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
-_CONVERSION = re.compile(r"convert|conversion|equivalent")
+_LIMIT_AFTER = lazy_pattern(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
+_NAMED_ID = lazy_pattern(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
+_MADE_UP = lazy_pattern(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
+_CONVERSION = lazy_pattern(r"convert|conversion|equivalent")
 _IN_NOTES = (Role.RECIPIENT, Role.IDENTIFIER, Role.CREDENTIAL, Role.PATH, Role.PROSE, Role.OTHER)
 _SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
 
