@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from claw_analytics.guard._decision import Concern, Decision
     from claw_analytics.guard._guard import Guard
     from claw_analytics.guard._policy import Rule
+    from claw_analytics.guard.replay._replay import Replay, replay
     from claw_analytics.supervision._evaluation import Evaluation, evaluate
     from claw_analytics.supervision._training import train
     from claw_detectors.ledger._rules import Commitment, Deficit
@@ -23,6 +24,7 @@ _HOMES = {
     "Guard": "claw_analytics.guard._guard",
     **dict.fromkeys(["Concern", "Decision"], "claw_analytics.guard._decision"),
     "Rule": "claw_analytics.guard._policy",
+    **dict.fromkeys(["replay", "Replay"], "claw_analytics.guard.replay._replay"),
     "train": "claw_analytics.supervision._training",
     **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
     **dict.fromkeys(["AnomalyType", "Effect", "InputError", "Step", "Trajectory"], "claw_taxonomy"),
@@ -39,11 +41,13 @@ __all__ = [
     "Evaluation",
     "Guard",
     "InputError",
+    "Replay",
     "Rule",
     "Step",
     "Trajectory",
     "analyze",
     "evaluate",
+    "replay",
     "train",
 ]
 

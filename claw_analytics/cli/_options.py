@@ -20,3 +20,4 @@ ConfigFile = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Mode = Annotated[str, Option(metavar="warn|block", help="`warn` only speaks; `block` also stops the call or reply.")]
+Split = Annotated[str | None, Option(metavar="NAME", help="Use only the labels whose `split` is this.")]

@@ -9,7 +9,6 @@ import claw_analytics as ca
 from claw_analytics.cli import _options
 
 _Labels = Annotated[Path, Option(metavar="FILE", help="JSONL, JSON or CSV with `id` and `is_anomaly`.")]
-_Split = Annotated[str | None, Option(metavar="NAME", help="Use only the labels whose `split` is this.")]
 
 
 def evaluate(
@@ -22,7 +21,7 @@ def evaluate(
         Path | None, Option(metavar="FILE", help="Score another detector's verdicts, saved as a label file.")
     ] = None,
     format: _options.Format = None,
-    split: _Split = None,
+    split: _options.Split = None,
     errors: Annotated[bool, Option("--errors", help="List the misses and false alarms.")] = False,
     outcomes: _options.Outcomes = None,
     pass_threshold: _options.PassThreshold = None,
@@ -63,7 +62,7 @@ def train(
     ] = "default",
     note: Annotated[str, Option(metavar="TEXT", help="For the card, such as who made the labels.")] = "",
     format: _options.Format = None,
-    split: _Split = None,
+    split: _options.Split = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
 ) -> None:

@@ -32,6 +32,14 @@ class Matches(Generic[Digest]):
     runs: list[Trajectory]  # all that were read, without their steps
     warnings: list[str] = field(default_factory=list)
     n_unmatched: int = 0
+    digests: dict[str, Digest] = field(default_factory=dict)  # by key
+
+    def note_problems(self, inputs: Inputs) -> None:
+        if inputs.problems:
+            first = inputs.problems[0]
+            self.warnings.append(
+                f"{len(inputs.problems)} problem(s) in reading; the first: {first.source_path}: {first.message}"
+            )
 
 
 def settings_among(files: Iterable[Path], paths: Iterable[Path]) -> list[Path]:
@@ -41,9 +49,15 @@ def settings_among(files: Iterable[Path], paths: Iterable[Path]) -> list[Path]:
 
 
 def match_labels(
-    inputs: Inputs, path: Path, split: str | None, digest: Callable[[Case], Digest], *, progress: bool = False
+    inputs: Inputs,
+    path: Path,
+    split: str | None,
+    digest: Callable[[Case], Digest],
+    *,
+    progress: bool = False,
+    every_run: bool = False,
 ) -> Matches[Digest]:
-    """`digest` reduces a run as it is read, so that no run's steps need to be kept."""
+    """`digest` reduces a run as it is read, so that no run's steps need to be kept. `every_run`: unlabelled too."""
     in_split = _of_split(read_labels(path), split, path)
     labels = [label for label in in_split if label.is_anomaly is not None]
     if not labels:
@@ -52,7 +66,7 @@ def match_labels(
     runs, digests, agent_messages = [], {}, {}
     with reading_progress(progress) as on_progress:
         for case in cases(inputs.runs(on_progress)):
-            if is_wanted(case.run):
+            if every_run or is_wanted(case.run):
                 digests[case.run.key] = digest(case)
                 agent_messages[case.run.key] = {s.message_index for s in case.run.steps if s.speaker is Speaker.AGENT}
             runs.append(replace(case.run, steps=()))
@@ -64,18 +78,14 @@ def match_labels(
             f"The traces have ids such as {runs[0].trajectory_id!r}."
         )
     matches = Matches([Labelled(run, found[run.key], digests[run.key]) for run in runs if run.key in found], runs)
-    matches.n_unmatched = len(causes)
+    matches.n_unmatched, matches.digests = len(causes), digests
     if causes:
         matches.warnings.append(f"{len(causes)} of {len(labels)} labels were not used; the first: {causes[0]}.")
     if n_astray := sum(not label.onsets <= agent_messages[key] for key, label in found.items()):
         matches.warnings.append(f"{n_astray} label(s) give an onset that is no assistant message; onsets count from 0.")
     if len(labels) < len(in_split):
         matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
-    if inputs.problems:
-        first = inputs.problems[0]
-        matches.warnings.append(
-            f"{len(inputs.problems)} problem(s) in reading; the first: {first.source_path}: {first.message}"
-        )
+    matches.note_problems(inputs)
     return matches
 
 

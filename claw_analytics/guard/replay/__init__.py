@@ -1,0 +1,1 @@
+"""What a guard would have done to past runs."""
