@@ -2,6 +2,7 @@
 
 from claw_analytics.readers._source import Reader
 from claw_analytics.readers.formats._claw_eval import ClawEvalReader
+from claw_analytics.readers.formats._guard_log import GuardLogReader
 from claw_analytics.readers.formats._langfuse import LangfuseReader
 from claw_analytics.readers.formats._openclawbench import OpenClawBenchReader
 from claw_analytics.readers.formats._otel import OpenTelemetryReader
@@ -22,6 +23,7 @@ READERS: tuple[type[Reader], ...] = (
     ClaudeCodeReader,
     ClawEvalReader,
     CodexReader,
+    GuardLogReader,  # before OpenTelemetry, whose spans it may hold
     InspectReader,
     InspectArchiveReader,
     LangfuseReader,

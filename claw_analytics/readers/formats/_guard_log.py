@@ -1,0 +1,116 @@
+"""What `claw-analyze serve` records: a file for each conversation, and one for each day's spans."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time
+from claw_analytics.readers._messages import add_message, declare_tools
+from claw_analytics.readers._responses import Items, is_item
+from claw_analytics.readers._source import Reader, Record, Source
+from claw_analytics.readers._transcript import Transcript
+from claw_analytics.readers.formats._otel import OpenTelemetryReader
+from claw_taxonomy import Trajectory
+
+VERSION_KEY, VERSION = "claw-guard", 1  # how each line begins
+MARKER = "claw-guard.json"
+_OPENING = f'{{"{VERSION_KEY}":'.encode()
+
+
+def whole_lines(source: Source) -> Iterator[Record]:
+    """A line that has no end yet is being written, or was cut by a kill. Either way it was never acknowledged."""
+    with source.path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if not line.endswith(b"\n"):
+                return
+            try:
+                yield Record(number, json.loads(line))
+            except (ValueError, RecursionError):
+                source.report(number, "line skipped: not valid JSON")
+
+
+def entries(records: Iterable[Record], source: Source) -> Iterator[Record]:
+    """The lines that this release can read."""
+    for record in records:
+        version = as_dict(record.value).get(VERSION_KEY)
+        if not isinstance(version, int):
+            source.report(record.line, "line skipped: not an entry of a guard's record")
+        elif version > VERSION:
+            source.report(record.line, f"the record has format version {version}; upgrade claw-analytics to read it")
+            return
+        else:
+            yield record
+
+
+class _Run:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._transcript = Transcript()
+        self._items = Items(self._transcript)
+        self._n_messages = 0
+        self._model: str | None = None
+
+    def add(self, entry: dict[str, Any], line: int) -> None:
+        """A message that was only checked never happened, and gives no step."""
+        transcript, time = self._transcript, as_time(entry.get("time"))
+        declare_tools(transcript, entry.get("tools"))
+        for message in map(as_dict, as_list(entry.get("observed"))):
+            if "role" not in message or is_item(message):
+                is_known = self._items.add(message, self._n_messages, time)
+            else:
+                self._items.open_message = None
+                transcript.begin_message(self._n_messages, time)
+                is_known = add_message(transcript, message)
+            if not is_known:
+                self._source.report(line, f"message {self._n_messages} skipped: it has no known role")
+            transcript.count(message.get("usage"))
+            self._model = as_name(message.get("model"), self._model)
+            self._n_messages += 1
+
+    def trajectory(self, name: str | None) -> Trajectory:
+        return self._transcript.trajectory(self._source, "guard-log", name, model=self._model)
+
+
+class GuardLogReader(Reader):
+    formats = ("guard-log",)
+
+    def __init__(self) -> None:
+        self._spans = OpenTelemetryReader()
+
+    def passes_over(self, source: Source) -> bool:
+        path = source.path
+        if path.name in (MARKER, ".gitignore"):
+            return path.with_name(MARKER).exists()
+        if path.suffix != ".jsonl" or path.parent.name not in ("conversations", "spans"):
+            return False
+        return path.parent.with_name(MARKER).exists() and not _has_a_line(path)
+
+    def recognises(self, head: Sequence[Any]) -> bool:
+        return any(isinstance(as_dict(value).get(VERSION_KEY), int) and "time" in value for value in head)
+
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        with source.path.open("rb") as file:
+            is_as_written = file.read(len(_OPENING)) == _OPENING
+        if is_as_written:  # not compressed or reformatted, so a server may be adding to it
+            source.problems.clear()
+            records = whole_lines(source)
+        runs: dict[str | None, _Run] = {}
+        for record in (lines := entries(records, source)):
+            if "resourceSpans" in record.value:
+                yield from self._spans.read(chain([record], lines), source)
+                break
+            name = as_name(record.value.get("conversation"))
+            if name not in runs:
+                runs[name] = _Run(source)
+            runs[name].add(record.value, record.line)
+        yield from (run.trajectory(name) for name, run in runs.items())
+
+    def finish(self) -> Iterator[Trajectory]:
+        return self._spans.finish()
+
+
+def _has_a_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline().endswith(b"\n")
