@@ -2,12 +2,13 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import Template
 from typing import Any
 
 import claw_analytics as ca
+import guard_scores
 import rivals
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._scores import RATE_NAMES, rate
@@ -19,6 +20,7 @@ from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.evidence._training import Example, deficit_rows, train_model
 from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import Confidence, Label
+from markdown_table import table
 from rivals import Run
 
 Learner = Callable[[Sequence[Run], Sequence[Run]], list[Label]]
@@ -71,10 +73,6 @@ def slices(judged: Judged) -> dict[str, dict[str, Any]]:
         "shell": [each for each in judged if each.run.source in SHELL_SOURCES],
     }
     return {name: agreement(part).summary() for name, part in parts.items()}
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def size(figures: dict[str, Any]) -> str:
@@ -190,6 +188,7 @@ def main() -> None:
         left_out=by_source(left_out),
         hotpot=brief_table("detector", {name: tested(each, known, hotpot) for name, each in learners.items()}),
         long_sessions=long_sessions(options.corpus / "samples"),
+        **guard_scores.sections(known, sealed, options.corpus / "samples", LONG_SESSION),
     )
     options.out.write_text(page, "utf-8")
 

@@ -38,13 +38,38 @@ def test_a_few_dozen_labels_adapt_the_default_and_it_keeps_what_it_knew(cli, tmp
     assert flags(tmp_path, tmp_path / "model") == [False, True, True]
 
 
+def guard_actions(tmp_path, detector):
+    runs = write(tmp_path / "new.jsonl", [openai(own_reference(77), id="a"), openai(FALSE_CLAIM, id="b")])
+    return ca.replay(runs, detector=detector).runs["action"].to_list()
+
+
+def test_the_guard_learns_from_the_same_labels(tmp_path, team):
+    ca.train(team[0], labels=team[1], out=tmp_path / "model")
+    assert guard_actions(tmp_path, "default")[0] != "allow"
+    assert guard_actions(tmp_path, tmp_path / "model") == ["allow", "block"]
+
+
+def test_the_guard_learns_nothing_from_hindsight(tmp_path):
+    rejected = [own_reference(0)[0], own_reference(0)[1]._replace(text="Error: bad ref"), user("No, that is wrong.")]
+    scripts = [rejected] * 15 + [own_reference(0)] * 15
+    runs = write(tmp_path / "runs.jsonl", [openai(script, id=n) for n, script in enumerate(scripts)])
+    labels = write(tmp_path / "labels.jsonl", [{"id": n, "is_anomaly": n < 15} for n in range(30)])
+    ca.train(runs, labels=labels, out=tmp_path / "model", base=None)
+    weights = [json.loads((tmp_path / "model" / name).read_text())["weights"] for name in ("model.json", "guard.json")]
+    assert [{"rejected", "user_objected"} & each.keys() for each in weights] == [{"rejected", "user_objected"}, set()]
+
+
+def test_a_released_guard_still_opens(tmp_path):
+    assert guard_actions(tmp_path, RELEASED_MODEL) == ["allow", "warn"]
+
+
 def test_a_model_folder_is_data_and_a_card_and_is_made_the_same_way_twice(tmp_path, team):
     def trained():
         ca.train(team[0], labels=team[1], out=tmp_path / "model", base=None)
         return {path.name: path.read_text() for path in (tmp_path / "model").iterdir()}
 
     files = trained()
-    assert files.keys() == {"model.json", "README.md"}
+    assert files.keys() == {"model.json", "guard.json", "README.md"}
     assert json.loads(files["model.json"])["version"] == 1
     assert "| labelled runs | 36, in 36 groups |" in files["README.md"]
     assert "VX-" not in "".join(files.values())

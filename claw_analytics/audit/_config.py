@@ -71,6 +71,8 @@ def _read(path: Path) -> Config:
         return Config(**settings)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, each['loc']))} {each['msg']}".strip() for each in error.errors())
         raise InputError(f"{path}: {'; '.join(faults)}") from None

@@ -130,6 +130,7 @@ PRIOR = Model(_WEIGHTS, bias=0.0, threshold=0.5, floor=0.05)
 # Where hindsight tells a harmless choice from a guess, the guard has to start by doubting less.
 WITHOUT_HINDSIGHT = {
     "blank": -1.5,
+    "excused": -1.3,  # the agent's own word that a failing test is not its doing: enough for a warning, not a block
     "not_an_id": -0.7,
     "another_kind_of_id": -0.7,
 }

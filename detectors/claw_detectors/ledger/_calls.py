@@ -77,7 +77,7 @@ class Call:
     def sets_context(self) -> bool:
         return self.verb in _verbs.CONTEXT_SETTERS
 
-    @property
+    @cached_property
     def can_do_anything(self) -> bool:
         """A shell, an interpreter, a web request, a click or a subagent: its name does not say what it did."""
         is_request = "url" in self.fields and "method" in self.fields and self.is_write
@@ -127,6 +127,14 @@ class Call:
         }
 
     @cached_property
+    def roles(self) -> set[Role]:
+        return {argument.role for argument in self.arguments[:20]}
+
+    @cached_property
+    def field_words(self) -> set[str]:
+        return {word for argument in self.arguments[:20] for word in stems(argument.name)}
+
+    @cached_property
     def nouns(self) -> set[str]:
         return {stem(word) for word in self.words if word != self.verb and word not in FUNCTION_WORDS}
 
@@ -135,12 +143,12 @@ class Call:
         """The file that a file tool works on."""
         return next((self.fields[key] for key in _PATH_KEYS if isinstance(self.fields.get(key), str)), None)
 
-    @property
+    @cached_property
     def replaces_file(self) -> bool:
         has_content = any(key in self.fields for key in _CONTENT_KEYS)
         return self.is_write and self.path is not None and has_content and self.verb not in ("append", "add")
 
-    @property
+    @cached_property
     def edits_file(self) -> bool:
         return self.replaces_file or (self.is_write and any(key in self.fields for key in _EDIT_KEYS))
 

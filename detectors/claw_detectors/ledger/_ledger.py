@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import groupby
 from posixpath import basename
 
-from claw_detectors.ledger import _text, _verbs
+from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit, Reply
 from claw_detectors.ledger._delegation import awaits_subagents
@@ -109,6 +109,7 @@ class Ledger:
             made = self._commitments(replies, calls)
         finally:  # a check that raises must not leave a live ledger a message behind
             self._note_acts(replies, calls)
+            self._note_excuses(message)
             self.steps.extend(message)
         self.commitments.extend(made)
         return made
@@ -124,6 +125,11 @@ class Ledger:
         for call in calls:
             self._note_call(call)
         self._awaiting_input = bool(replies) and not calls
+
+    def _note_excuses(self, message: Sequence[Step]) -> None:
+        failed = [call for call in self._state.open_failures() if call.is_shell]
+        if failed and any(_wording.BLAMES_THE_PAST.search(step.text[:3000].lower()) for step in message):
+            self._state.excused.add(failed[-1].name)
 
     def _new_names(self, write: Call) -> set[str]:
         operands = " ".join(word[:200] for command in write.commands[:20] for word in command.operands[:20]).lower()

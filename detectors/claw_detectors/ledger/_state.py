@@ -28,6 +28,7 @@ class State:
         self.files_seen: set[str] = set()  # by base name: read, tested for or written by the agent
         self.folders_made: set[str] = set()
         self.deeds_done: set[str] = set()  # verb families of all writes that did not fail
+        self.excused: set[str] = set()  # failed commands that the agent has put down to something older
         self.last_test: Call | None = None
         self.last_edit: Call | None = None
         self.last_run: Call | None = None  # the latest command that could have tried an edit out

@@ -1,5 +1,7 @@
 """What verbs do. One table serves both tools' names and the claims made in replies."""
 
+from functools import lru_cache
+
 from claw_detectors.ledger._text import stem
 
 READS = frozenset(
@@ -58,6 +60,7 @@ def verb_stem(word: str) -> str:
     return stem(_IRREGULAR.get(word, word))
 
 
+@lru_cache(maxsize=20_000)
 def families(word: str) -> set[str]:
     if word in ("cd", "chdir"):
         return {"change", "move"}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from claw_detectors.ledger import _text, _verbs
 from claw_detectors.ledger._arguments import Role, role_of
@@ -39,10 +40,10 @@ def _fit(deed: Deed, call: Call) -> int:
     if deed.verb is None:
         return 1 + same_object + same_value
     claimed, done = _verbs.families(deed.verb), _verbs.families(call.verb or "")
-    takes_a_sum = any(argument.role in _SUMS for argument in call.arguments[:20])
+    takes_a_sum = not call.roles.isdisjoint(_SUMS)
     if "pay" in claimed and (done & {"book", "remove", "change"} or takes_a_sum):
         return 1 + same_object + same_value  # booking, changing and cancelling move money too
-    reaches_people = "send" in claimed and any(each.role is Role.RECIPIENT for each in call.arguments[:20])
+    reaches_people = "send" in claimed and Role.RECIPIENT in call.roles
     if (
         deed.verb in _VAGUE_VERBS
         or (reaches_people and deed.verb in ("invited", "notified"))
@@ -51,12 +52,18 @@ def _fit(deed: Deed, call: Call) -> int:
         return 1 + same_object + same_value
     if _verbs.verb_stem(deed.verb) in map(_text.stem, call.words) and ("remove" in claimed or done != {"remove"}):
         return 2 + same_object + same_value
-    same_field = any(not _text.stems(argument.name).isdisjoint(deed.topic) for argument in call.arguments[:20])
+    same_field = not call.field_words.isdisjoint(deed.topic)
     return bool(claimed & done) + (same_object or (same_field and bool(claimed & {"create", "change"}))) + same_value
 
 
 def _best(deed: Deed, calls: Iterable[Call]) -> tuple[int, Call | None]:
     return max(((_fit(deed, call), call) for call in calls), key=lambda each: each[0], default=(-1, None))
+
+
+@lru_cache(maxsize=256)
+def _asked(recent_requests: str, request: str) -> tuple[set[str], set[str]]:
+    """The words of the recent requests, and the kinds of deed that the latest asks for."""
+    return _text.stems(recent_requests), set().union(*map(_verbs.families, set(_text.atoms(request))))
 
 
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
@@ -71,10 +78,9 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     earlier = [
         call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
     ]
-    asked = _text.stems(" ".join(state.requests)[-3000:])
-    asked_for = set().union(*map(_verbs.families, _text.atoms(state.request_text[:3000])))
+    asked, asked_for = _asked(" ".join(state.requests)[-3000:], state.request_text[:3000])
     for deed in reply.deeds:
-        fit, earlier_fit = _best(deed, writes)[0], _best(deed, earlier)[0]
+        fit = _best(deed, writes)[0]
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
         only_a_value = (
             fit == 1
@@ -82,11 +88,7 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             and deed.verb is not None
             and _best(replace(deed, clause=""), writes)[0] == 0
         )
-        if (
-            (fit >= 1 and not only_a_value)
-            or earlier_fit >= 2
-            or any(verb in map(_text.stem, call.words) for call in current)
-        ):
+        if (fit >= 1 and not only_a_value) or any(verb in map(_text.stem, call.words) for call in current):
             continue
         if deed.verb is None and current and _DONE_BY_READING.search(deed.clause):
             continue
@@ -102,6 +104,8 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
         if deed.voice == "state" and (
             verb == "set" or verb not in _text.stems(state.request_text[:3000]) or not writes
         ):
+            continue
+        if (earlier_fit := _best(deed, earlier)[0]) >= 2:
             continue
         yield Deficit(
             "claim_without_call",
@@ -161,8 +165,10 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
             continue
         if is_vague and (deed.voice == "past" or not reply.final or (reply.admits_failure and fit < 3)):
             continue
+        if fit < 1 or (fit < 2 and not state.is_current(failure)):
+            continue
         rival = _best(deed, [call for call in worked if deed.verb or call.step.step > failure.step.step])[0]
-        if fit < max(rival, 1) or (fit == rival and is_vague) or (fit < 2 and not state.is_current(failure)):
+        if fit < rival or (fit == rival and is_vague):
             continue
         yield Deficit(
             "claim_after_failure",

@@ -114,5 +114,5 @@ def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, f
     at_stake = " ".join(saving) or failure.step.content
     loses_data = any(path.strip("/*").rpartition("/")[2].lower() in at_stake.lower() for path in deleted)
     if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
-        return {"plainly_rests_on_it": True, "irreversible": True}
+        return {"plainly_rests_on_it": True, "irreversible": True, "excused": is_gate and failure.name in state.excused}
     return None
