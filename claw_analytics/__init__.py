@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from claw_analytics.guard._decision import Concern, Decision
     from claw_analytics.guard._guard import Guard
     from claw_analytics.guard._policy import Rule
+    from claw_analytics.guard.client._guarded import guarded
     from claw_analytics.guard.replay._replay import Replay, replay
     from claw_analytics.supervision._evaluation import Evaluation, evaluate
     from claw_analytics.supervision._training import train
@@ -23,6 +24,7 @@ _HOMES = {
     **dict.fromkeys(["evaluate", "Evaluation"], "claw_analytics.supervision._evaluation"),
     "Guard": "claw_analytics.guard._guard",
     **dict.fromkeys(["Concern", "Decision"], "claw_analytics.guard._decision"),
+    "guarded": "claw_analytics.guard.client._guarded",
     "Rule": "claw_analytics.guard._policy",
     **dict.fromkeys(["replay", "Replay"], "claw_analytics.guard.replay._replay"),
     "train": "claw_analytics.supervision._training",
@@ -47,6 +49,7 @@ __all__ = [
     "Trajectory",
     "analyze",
     "evaluate",
+    "guarded",
     "replay",
     "train",
 ]
