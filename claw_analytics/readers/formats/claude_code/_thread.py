@@ -8,6 +8,7 @@ from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, a
 from claw_analytics.readers._messages import add_message, flatten
 from claw_analytics.readers._transcript import Transcript
 from claw_taxonomy import Kind, Speaker
+from claw_taxonomy._guard_words import without_reasons
 
 _SHORTEST_UNIQUE_ID = 16  # some proxies number their replies and calls from 1 in every session
 _HOST_TEXT = re.compile(
@@ -27,9 +28,10 @@ _EVIDENCE_ATTACHMENTS = (
     *("mcp_resource", "plan_file_reference", "invoked_skills", "diagnostics", "task_status", "date_change"),
     *("hook_success", "hook_additional_context", "hook_blocking_error"),
 )
+_STANDING_ATTACHMENTS = ("instructions", "environment", "date", "session_context")  # CLAUDE.md and the like
 
 
-class _Reply:
+class Reply:
     """A model's reply, which is written one block a line."""
 
     def __init__(self, first: dict[str, Any]) -> None:
@@ -57,24 +59,24 @@ class Thread:
         self.transcript = Transcript()
         self.models: Counter[str] = Counter()
         self.agents_started: set[str] = set()
-        self._reply: _Reply | None = None
+        self.reply: Reply | None = None  # not yet steps, since more of it may come
         self._messages = 0
 
     def add(self, record: dict[str, Any]) -> None:
         if record.get("type") != "assistant":
-            if self._reply and not _is_prompt(record):
-                self._reply.followers.append(record)
+            if self.reply and not _is_prompt(record):
+                self.reply.followers.append(record)
             else:
                 self.flush()
                 self._add_input(record)
         elif _message(record).get("model") != "<synthetic>" and record.get("isApiErrorMessage") is not True:
-            if not (self._reply and self._reply.continues_in(record)):
+            if not (self.reply and self.reply.continues_in(record)):
                 self.flush()
-            self._reply = self._reply or _Reply(record)
-            self._reply.add(record)
+            self.reply = self.reply or Reply(record)
+            self.reply.add(record)
 
     def flush(self) -> None:
-        reply, self._reply = self._reply, None
+        reply, self.reply = self.reply, None
         if reply is None:
             return
         self._begin(reply.first, _message(reply.first).get("id"))
@@ -104,8 +106,11 @@ class Thread:
         elif attachment.get("type") in _EVIDENCE_ATTACHMENTS:
             self._begin(record)
             is_media = as_dict(attachment.get("content")).get("type") in ("image", "pdf")
-            shown = attachment.get("filename") if is_media else attachment
-            self.transcript.say(Speaker.RUNTIME, as_text(shown), incomplete=is_media)
+            shown = as_text(attachment.get("filename")) if is_media else _attached(attachment)
+            self.transcript.say(Speaker.RUNTIME, shown, incomplete=is_media)
+        elif attachment.get("type") in _STANDING_ATTACHMENTS and attachment.get("context") != {}:
+            self._begin(record)
+            self.transcript.say(Speaker.SYSTEM, as_text(attachment))
         elif record.get("subtype") == "local_command":
             self._begin(record)
             self.transcript.say(Speaker.RUNTIME, as_text(record.get("content")))
@@ -145,8 +150,16 @@ class Thread:
         self.transcript.steps[-1].incomplete |= text.startswith(_SAVED_ELSEWHERE)
         if agent_id := as_name(outcome.get("agentId")):
             self.agents_started.add(agent_id)
-        if details.get("status") == "denied" and (reason := _REASON_FOR_REFUSAL.search(text, 0, 500)):
-            self.transcript.say(Speaker.USER, text[reason.end() :])
+        # The guard's reasons quote the agent, which must not be able to speak for the user through them.
+        if details.get("status") == "denied" and (reason := _REASON_FOR_REFUSAL.search(without_reasons(text), 0, 500)):
+            self.transcript.say(Speaker.USER, reason.string[reason.end() :])
+
+
+def _attached(attachment: dict[str, Any]) -> str:
+    """A guard's reason runs to the end of its line, so what other hooks said needs lines of its own."""
+    if attachment.get("type") == "hook_additional_context" and (said := as_list(attachment.get("content"))):
+        return "\n".join(map(as_text, said))
+    return as_text(attachment)
 
 
 def _failure_details(text: str) -> dict[str, Any]:
