@@ -1,0 +1,1 @@
+"""The guard inside OpenClaw: a plugin, the Python process that it starts, and its installation."""
