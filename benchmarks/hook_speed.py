@@ -8,6 +8,7 @@ import json
 import os
 import random
 import resource
+import shlex
 import statistics
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from typing import Any
 
 _CONFIG = '[effects]\n"mcp__sandbox__*" = "read"\n\n[[policy]]\naction = "warn"\neffect = "reply"\n'
 _CALLS_A_TURN = 25
+_YARDSTICK = "import asyncio, dataclasses, json, sqlite3"
 
 
 def _calls(rng: random.Random) -> Iterator[tuple[str, str, dict[str, Any], str]]:
@@ -63,11 +65,12 @@ class _Session:
         with self.path.open("a") as file:
             file.write(json.dumps({**record, "timestamp": "2026-03-01T09:00:00Z"}) + "\n")
 
-    def timed(self, **event: Any) -> tuple[float, float]:
+    def timed(self, command: str | None = None, **event: Any) -> tuple[float, float]:
         """Wall and CPU milliseconds."""
         sent = json.dumps({"session_id": "s", "transcript_path": str(self.path), **event}).encode()
         used, started = _cpu(), time.perf_counter()
-        done = subprocess.run(self._command, shell=True, input=sent, capture_output=True, env=self._environment)
+        command = command or self._command
+        done = subprocess.run(command, shell=True, input=sent, capture_output=True, env=self._environment)
         taken = (time.perf_counter() - started) * 1000, (_cpu() - used) * 1000
         if done.returncode or b"not working" in done.stdout or b"cannot keep" in done.stdout:
             raise RuntimeError(done.stdout + done.stderr)
@@ -99,6 +102,8 @@ def measure(at_call: int = 400, n_calls: int = 150, *, config: bool = False) -> 
                 event = {"tool_name": tool, "tool_input": arguments, "tool_use_id": call["id"]}
                 taken = session.timed(hook_event_name="PreToolUse", **event)
                 times[kind if times else "cold"].append(taken)
+                if kind == "write":  # the same fixed work each time, so its spread is the machine's own
+                    times["yardstick"].append(session.timed(shlex.join([sys.executable, "-c", _YARDSTICK])))
             answer = {"type": "tool_result", "tool_use_id": call["id"], "content": result}
             session.add("user", answer, toolUseResult={"stdout" if tool == "Bash" else "content": result})
         megabytes = session.path.stat().st_size / 1e6

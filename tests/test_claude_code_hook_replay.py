@@ -91,6 +91,13 @@ def test_evidence_from_long_before_the_ledger_s_recent_window():
     assert "lee.okafor" in hooked[-2] and "dana.reyes" not in hooked[-1]
 
 
+def test_a_reply_is_judged_with_its_time():
+    classes = tool("search_events", {"query": "yoga"}, "- start: 2026-03-03 18:00\n- start: 2026-03-10 18:00")
+    script = [user("When is my next yoga class?"), classes, agent("Your next yoga class is on 2026-03-03 18:00.")]
+    assert hooked_and_watched(session(entries(script)), "block") == (["", ""], ["", ""])
+    assert "what day it is" in hooked_and_watched(session(entries(script), timestamp=None), "block")[0][-1]
+
+
 def test_real_sessions_draw_no_block(shared):
     paths = sorted((shared / "samples" / "claude-code").rglob("*.jsonl"))
     assert paths

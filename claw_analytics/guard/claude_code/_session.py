@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Any
 
 from claw_analytics.guard._decision import Decision, decide
 from claw_analytics.guard._watch import Watch
 from claw_analytics.guard.claude_code._memory import drop_what_is_done
-from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text
+from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text, as_time
 from claw_analytics.readers._messages import add_message
 from claw_analytics.readers.formats.claude_code._thread import Thread
 from claw_detectors.ledger._ledger import messages_in
@@ -113,8 +114,8 @@ class Session:
         return only_warning(self._check([block]), but=standing), Lag.CERTAIN
 
     def _check(self, blocks: list[Block]) -> Decision:
-        draft = self._thread.transcript.draft()
-        draft.begin_message(_NEXT_MESSAGE)
+        draft, reply = self._thread.transcript.draft(), self._thread.reply
+        draft.begin_message(_NEXT_MESSAGE, as_time(reply.first.get("timestamp")) if reply else datetime.now(UTC))
         add_message(draft, {"role": "assistant", "content": blocks})
         return self._watch.check(draft.steps)
 
