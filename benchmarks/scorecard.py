@@ -13,7 +13,7 @@ import rivals
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._scores import RATE_NAMES, rate
 from claw_analytics.supervision._evaluation import agreement
-from claw_analytics.supervision._matching import Labelled, match_labels
+from claw_analytics.supervision._matching import Labelled, match_labels, one_by_one
 from claw_datasets._splits import grouped_folds
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._prior import PRIOR
@@ -140,7 +140,7 @@ def long_sessions(samples: Path) -> str:
 
 
 def read(runs: Path, labels: Path) -> list[Run]:
-    return match_labels(Inputs([runs]), labels, None, lambda case: case.ledger(Rules())).labelled
+    return match_labels(Inputs([runs]), labels, None, one_by_one(lambda case: case.ledger(Rules()))).labelled
 
 
 def main() -> None:

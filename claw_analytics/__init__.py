@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from claw_analytics.guard.replay._replay import Replay, replay
     from claw_analytics.supervision._evaluation import Evaluation, evaluate
     from claw_analytics.supervision._training import train
+    from claw_detectors._cascade import Cascade
     from claw_detectors.ledger._rules import Commitment, Deficit
+    from claw_detectors.lora._adapter import Adapter
     from claw_taxonomy import AnomalyType, Effect, InputError, Step, Trajectory
 
 _HOMES = {
@@ -27,13 +29,17 @@ _HOMES = {
     "guarded": "claw_analytics.guard.client._guarded",
     "Rule": "claw_analytics.guard._policy",
     **dict.fromkeys(["replay", "Replay"], "claw_analytics.guard.replay._replay"),
+    "Adapter": "claw_detectors.lora._adapter",
+    "Cascade": "claw_detectors._cascade",
     "train": "claw_analytics.supervision._training",
     **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
     **dict.fromkeys(["AnomalyType", "Effect", "InputError", "Step", "Trajectory"], "claw_taxonomy"),
 }
 __all__ = [
+    "Adapter",
     "AnomalyType",
     "Audit",
+    "Cascade",
     "Commitment",
     "Concern",
     "Config",

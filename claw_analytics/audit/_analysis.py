@@ -15,7 +15,7 @@ from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case, cases
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
-from claw_analytics.audit._judging import judge
+from claw_analytics.audit._judging import Verdict, as_rows, verdicts
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.audit._since import first_step_since, is_dated, parse_since
 from claw_analytics.audit._summary import summarise
@@ -26,8 +26,7 @@ from claw_analytics.report._safe_text import masked
 from claw_analytics.store._folder import FORMAT_VERSION, replacing, scan
 from claw_analytics.store._rows import Row, run_row
 from claw_analytics.store._writer import TableWriter
-from claw_detectors.evidence._detector import EvidenceDetector
-from claw_detectors.ledger._rules import Rules
+from claw_detectors._choice import DetectorLike, load_detector
 from claw_taxonomy import InputError, Trajectory
 
 _LeftOut = dict[str, list[Trajectory]]
@@ -41,7 +40,7 @@ def analyze(
     outcomes: StrPath | None = None,
     pass_threshold: float | None = None,
     since: str | date | None = None,
-    detector: StrPath = "default",
+    detector: DetectorLike = "default",
     config: Config | StrPath | None = None,
     progress: bool = False,
 ) -> Audit:
@@ -53,7 +52,7 @@ def analyze(
     if pass_threshold is not None and not math.isfinite(pass_threshold):
         raise InputError("the pass threshold must be a number")
     start = None if since is None else parse_since(since)
-    judging, rules = EvidenceDetector.load(detector), rules_from(config)
+    judging, rules = load_detector(detector), rules_from(config)
     named = as_paths(paths)
     settings = as_paths(path for path in (outcomes, config) if path and not isinstance(path, Config))
     if out is not None and any(path.resolve() == Path(out).expanduser().resolve() for path in named):
@@ -66,20 +65,16 @@ def analyze(
         with replacing(folder) as staging, reading_progress(progress) as on_progress:
             left_out: _LeftOut = {"earlier": [], "undated": []}
             window = _in_window(cases(inputs.runs(on_progress)), start, left_out)
-            runs, verdicts = _judge_all(window, judging, rules, staging, inputs.problems)
+            runs, rows = _store(verdicts(window, judging, rules), staging, inputs.problems)
             # A row for a run outside the window has matched its trace all the same.
             unmatched = outcome_file.apply([*runs, *left_out["earlier"], *left_out["undated"]]) if outcome_file else 0
             for run in runs:
                 settle_reward(run, pass_threshold)
-            _write(staging, "trajectories", ({**run_row(r), **v} for r, v in zip(runs, verdicts, strict=True)))
+            _write(staging, "trajectories", ({**run_row(r), **v} for r, v in zip(runs, rows, strict=True)))
             _write(staging, "problems", (problem._asdict() for problem in inputs.problems))
             context = {
                 "format_version": FORMAT_VERSION,
-                "detector": {
-                    "name": judging.name,
-                    "fingerprint": judging.model.fingerprint,
-                    "threshold": judging.model.threshold,
-                },
+                "detector": judging._facts(),
                 "since": start and start.isoformat(timespec="seconds"),
                 "n_before_since": len(left_out["earlier"]),
                 "n_undated": len(left_out["undated"]),
@@ -113,27 +108,21 @@ def _in_window(all_cases: Iterable[Case], since: datetime | None, left_out: _Lef
         )
 
 
-def _judge_all(
-    window: Iterable[Case],
-    detector: EvidenceDetector,
-    rules: Rules,
-    staging: Path,
-    problems: list[Problem],
-) -> tuple[list[Trajectory], list[Row]]:
+def _store(judged: Iterable[Verdict], staging: Path, problems: list[Problem]) -> tuple[list[Trajectory], list[Row]]:
     """Steps and findings go straight to disk. The runs come back without their steps, for the outcomes to join."""
     steps, findings = TableWriter(staging, "steps"), TableWriter(staging, "findings")
-    runs, verdicts = [], []
-    for case in window:
-        run, judged = case.run, judge(case, detector, rules)
-        steps.extend(judged.steps)
-        findings.extend(judged.findings)
+    runs, rows = [], []
+    for verdict in judged:
+        run, its = verdict.case.run, as_rows(verdict)
+        steps.extend(its.steps)
+        findings.extend(its.findings)
         runs.append(replace(run, steps=()))
-        verdicts.append(judged.verdict)
-        if judged.fault:
-            problems.append(Problem(run.source_path, None, judged.fault))
+        rows.append(its.verdict)
+        if verdict.fault:
+            problems.append(Problem(run.source_path, None, verdict.fault))
     steps.close()
     findings.close()
-    return runs, verdicts
+    return runs, rows
 
 
 def _write(staging: Path, table: str, rows: Iterable[Row]) -> None:

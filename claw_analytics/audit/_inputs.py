@@ -11,6 +11,7 @@ from claw_analytics.readers._source import Problem, Source
 from claw_analytics.store._folder import check_report, is_report, scan
 from claw_analytics.store._rows import read_runs
 from claw_detectors.evidence._model import is_model
+from claw_detectors.lora._manifest import is_adapter
 from claw_taxonomy import InputError, Trajectory
 
 StrPath = str | os.PathLike[str]
@@ -75,7 +76,7 @@ class Inputs:
                         yield path
                 elif not path.is_dir():
                     Source(path, self.problems).report(None, "skipped: not a regular file")
-                elif is_model(path):
+                elif is_model(path) or is_adapter(path):
                     continue
                 elif is_report(path):
                     self._reports_passed.append(path)

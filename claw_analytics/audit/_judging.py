@@ -1,14 +1,33 @@
-"""One run through the ledger and the detector, and out as table rows."""
+"""Runs through the ledger and a detector, and out as table rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row, finding_row, label_row, step_row
+from claw_detectors._detector import Detector, Subject
 from claw_detectors._risk import risk_level, risk_score
-from claw_detectors.evidence._detector import EvidenceDetector
+from claw_detectors._verdicts import NEVER_ACTED, unresolved
+from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
-from claw_taxonomy import Effect, InputError, Kind, Label, QualityTier, Speaker, Step
+from claw_taxonomy import Effect, InputError, Kind, Label, Speaker, Step
+
+_MOST_CHARACTERS_HELD = 30_000_000  # of the runs that wait for a detector together
+
+
+@dataclass(slots=True)
+class Verdict:
+    case: Case
+    label: Label
+    ledger: Ledger | None = None
+    fault: str | None = None
+
+    def fail(self, error: Exception) -> None:
+        """A run that trips the detector must neither stop the others nor count as clean."""
+        if isinstance(error, InputError):
+            raise error
+        self.label = unresolved(f"The detector failed on this run: {type(error).__name__}")
+        self.fault = f"run {self.case.run.trajectory_id} not judged: {type(error).__name__}: {error}"
 
 
 @dataclass(slots=True)
@@ -16,29 +35,55 @@ class Judged:
     verdict: Row  # the run's columns that do not come from its source
     steps: list[Row]
     findings: list[Row]
-    fault: str | None
 
 
-def judge(case: Case, detector: EvidenceDetector, rules: Rules) -> Judged:
-    run, first_step = case.run, case.first_step
+def verdicts(
+    cases: Iterable[Case], detector: Detector, rules: Rules, on_done: Callable[[], object] = lambda: None
+) -> Iterator[Verdict]:
+    """In the order of the cases."""
+    batch: list[Verdict] = []
+    size = 0
+    for case in cases:
+        batch.append(verdict := Verdict(case, unresolved(NEVER_ACTED)))
+        try:
+            verdict.ledger = case.ledger(rules)
+        except Exception as error:
+            verdict.fail(error)
+        size += sum(len(step.content) for step in case.run.steps)
+        if len(batch) >= detector._batch_size or size > _MOST_CHARACTERS_HELD:
+            yield from _decided(batch, detector, on_done)
+            batch, size = [], 0
+    yield from _decided(batch, detector, on_done)
+
+
+def _decided(batch: list[Verdict], detector: Detector, on_done: Callable[[], object]) -> list[Verdict]:
+    subjects = [(each, Subject(each.ledger, each.case.first_step)) for each in batch if each.ledger]
+    subjects = [(each, subject) for each, subject in subjects if subject.has_acted]
+    for _ in range(len(batch) - len(subjects)):
+        on_done()
+    try:
+        labels = detector._labels([subject for _, subject in subjects], on_done) if subjects else []
+    except Exception as error:
+        if len(subjects) > 1 and not isinstance(error, InputError):  # find the run that it tripped on
+            for each, _ in subjects:
+                _decided([each], detector, lambda: None)
+        else:
+            subjects[0][0].fail(error)
+        return batch
+    for (each, _), label in zip(subjects, labels, strict=True):
+        each.label = label
+    return batch
+
+
+def as_rows(judged: Verdict) -> Judged:
+    run, first_step, label = judged.case.run, judged.case.first_step, judged.label
     steps = [step_row(run.key, step) for step in run.steps]
     risk: Row = {}
-    fault = None
-    try:
-        ledger = case.ledger(rules)
-        label = detector.label(ledger, first_step)
-        score = risk_score(ledger)
+    if judged.ledger:
+        score = risk_score(judged.ledger)
         risk = {"risk_score": score, "risk_level": risk_level(score)}
-        for step, call in ledger.calls.items():
+        for step, call in judged.ledger.calls.items():
             steps[step].update(effect=call.effect, unresolved=call.failed and not call.repaired)
-    except InputError:
-        raise
-    except Exception as error:
-        # A run that trips the detector must neither stop the others nor count as clean.
-        fault = f"run {run.trajectory_id} not judged: {type(error).__name__}: {error}"
-        label = Label(
-            is_anomaly=None, quality_tier=QualityTier.UNRESOLVED, rationale="The detector failed on this run."
-        )
 
     counted = run.steps[first_step:]
     refused = {step.call_step for step in counted if step.status and step.status.failed}
@@ -57,7 +102,7 @@ def judge(case: Case, detector: EvidenceDetector, rules: Rules) -> Judged:
         **risk,
         **label_row(label),
     }
-    return Judged(verdict, steps, [finding_row(run.key, finding) for finding in label.findings], fault)
+    return Judged(verdict, steps, [finding_row(run.key, finding) for finding in label.findings])
 
 
 def _total(steps: Sequence[Step], name: str) -> float | None:

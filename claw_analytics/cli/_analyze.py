@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import claw_analytics as ca
-from claw_analytics.cli import _options
+from claw_analytics.cli import _detectors, _options
 
 
 def analyze(
@@ -15,7 +15,11 @@ def analyze(
     outcomes: _options.Outcomes = None,
     pass_threshold: _options.PassThreshold = None,
     since: Annotated[str | None, Option(metavar="WHEN", help="Count only from this date, time or age (7d).")] = None,
-    detector: _options.Detector = "default",
+    detector: _detectors.Name = "default",
+    model: _detectors.Model = None,
+    base_url: _detectors.BaseUrl = None,
+    cascade: _detectors.Cascade = False,
+    budget: _detectors.Budget = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
 ) -> None:
@@ -27,7 +31,7 @@ def analyze(
         outcomes=outcomes,
         pass_threshold=pass_threshold,
         since=since,
-        detector=detector,
+        detector=_detectors.chosen(detector, model, base_url, cascade, budget),
         config=config,
         progress=True,
     )

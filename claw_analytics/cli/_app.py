@@ -7,7 +7,17 @@ from collections.abc import Callable
 
 import typer
 
-from claw_analytics.cli import _analyze, _claude_code, _inspect, _openclaw, _replay, _serve, _supervision
+from claw_analytics.cli import (
+    _analyze,
+    _claude_code,
+    _export,
+    _inspect,
+    _label,
+    _openclaw,
+    _replay,
+    _serve,
+    _supervision,
+)
 from claw_taxonomy import InputError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -16,6 +26,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sql": _inspect.sql,
     "evaluate": _supervision.evaluate,
     "train": _supervision.train,
+    "label": _label.label,
+    "export": _export.export,
     "replay": _replay.replay,
     "serve": _serve.serve,
     "demo": _analyze.demo,

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import claw_analytics as ca
-from claw_analytics.cli import _options
+from claw_analytics.cli import _detectors, _options
 
 _Labels = Annotated[Path, Option(metavar="FILE", help="JSONL, JSON or CSV with `id` and `is_anomaly`.")]
 
@@ -14,9 +14,11 @@ _Labels = Annotated[Path, Option(metavar="FILE", help="JSONL, JSON or CSV with `
 def evaluate(
     paths: _options.Paths,
     labels: _Labels,
-    detector: Annotated[
-        str | None, Option(metavar="NAME_OR_FOLDER", help="`default`, or a folder made by `train`.")
-    ] = None,
+    detector: Annotated[str | None, Option(metavar="NAME_OR_FOLDER", help=_detectors.HELP)] = None,
+    model: _detectors.Model = None,
+    base_url: _detectors.BaseUrl = None,
+    cascade: _detectors.Cascade = False,
+    budget: _detectors.Budget = None,
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Score another detector's verdicts, saved as a label file.")
     ] = None,
@@ -33,10 +35,11 @@ def evaluate(
     from claw_analytics.report._scores import print_errors, print_evaluation
     from claw_analytics.report._terminal import new_console
 
+    judging = _detectors.chosen("default" if detector is None else detector, model, base_url, cascade, budget)
     evaluation = ca.evaluate(
         paths,
         labels=labels,
-        detector=detector,
+        detector=None if detector is None else judging,
         predictions=predictions,
         format=format,
         split=split,
@@ -57,28 +60,53 @@ def train(
     paths: _options.Paths,
     labels: _Labels,
     out: Annotated[Path, Option(metavar="FOLDER", help="The model folder to write.")],
+    kind: Annotated[
+        str, Option(metavar="evidence|lora", help="Weights for the checks, or a language model.")
+    ] = "evidence",
     base: Annotated[
-        str, Option(metavar="NAME_OR_FOLDER", help="The detector to adapt; `none` trains a new one.")
+        str,
+        Option(
+            "--base",
+            "--model",
+            metavar="NAME_OR_FOLDER",
+            help="The detector to adapt, or `none`. For lora: a preset such as gemma-3-1b, or any causal model.",
+        ),
     ] = "default",
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="For lora: change the recipe, as in epochs=1.")
+    ] = None,
     note: Annotated[str, Option(metavar="TEXT", help="For the card, such as who made the labels.")] = "",
     format: _options.Format = None,
     split: _options.Split = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
 ) -> None:
-    """Adapt the detector to labelled runs."""
+    """Train a detector on labelled runs."""
     from claw_analytics.report._safe_text import printable
-    from claw_analytics.report._scores import print_training
+    from claw_analytics.report._scores import print_adapter_training, print_training
     from claw_analytics.report._terminal import new_console
     from claw_analytics.supervision._card import CARD_RATES
 
     start = None if base.lower() == "none" else base
+    recipe = {name: value.strip() for name, _, value in (each.partition("=") for each in settings or ())}
     facts = ca.train(
-        paths, labels=labels, out=out, base=start, note=note, format=format, split=split, config=config, progress=True
+        paths,
+        labels=labels,
+        out=out,
+        kind=kind,
+        recipe=recipe,
+        base=start,
+        note=note,
+        format=format,
+        split=split,
+        config=config,
+        progress=True,
     )
+    if not facts:
+        return  # under `accelerate launch`, one process speaks for all
     if as_json:
         print(json.dumps(facts, indent=2))
     else:
-        print_training(new_console(), facts, CARD_RATES)
+        (print_adapter_training if facts["kind"] == "lora" else print_training)(new_console(), facts, CARD_RATES)
         folder = "./default" if str(out) == "default" else printable(shlex.quote(str(out)))
         print(f"Written to {folder}" if facts["is_poor"] else f"Use it: claw-analyze PATH --detector {folder}")

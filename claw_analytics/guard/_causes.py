@@ -22,7 +22,7 @@ _MOST_PENDING = 200
 
 
 class Cause(NamedTuple):
-    kind: str  # "value", "write" or "reply"
+    kind: str  # "value", "write", "reply" or "aside"
     subject: str
 
 
@@ -31,7 +31,9 @@ def cause_of(deficit: Deficit, commitment: Commitment) -> Cause:
     if argument := deficit.argument:
         name = argument.name if len(argument.value) < _SHORTEST_DISTINCT else ""
         return Cause("value", f"{name} {argument.value.lower()}")
-    kind = "write" if isinstance(commitment.act, Call) else "reply"
+    act = commitment.act
+    # Hooks cannot hold back the text beside a call, so that must not use up what is said of the final reply.
+    kind = "write" if isinstance(act, Call) else "reply" if act.final else "aside"
     if deficit.score is not None:  # a user's check may say the same of two different mistakes
         return Cause(kind, f"{deficit.explanation} {commitment.step.content}")
     return Cause(kind, f"step {deficit.evidence[0].step}" if deficit.check in _OF_A_FAILURE else deficit.explanation)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from claw_analytics.guard._decision import Decision, decide
+from claw_analytics.guard._decision import Decision
 from claw_analytics.guard._settings import Settings
 from claw_analytics.guard._watch import Watch
 from claw_analytics.readers._foreign import foreign_messages
@@ -39,7 +39,8 @@ def as_messages(given: Any) -> list[Message]:
     messages = given if isinstance(given, list) else [given]
     for message in messages:
         if not isinstance(message, dict) or not ("role" in message or "type" in message):
-            raise InputError(f"a message is an object with a `role`, not {type(message).__name__}")
+            found = "one without" if isinstance(message, dict) else type(message).__name__
+            raise InputError(f"a message is an object with a `role`, or an item with a `type`, not {found}")
     if name := foreign_messages(messages):
         raise InputError(f"the guard takes OpenAI and Anthropic messages, not {name}")
     return messages
@@ -73,8 +74,7 @@ class Conversation:
         ):
             raise InputError("only the assistant's messages are checked; give the others to `observe`")
         begun = self._transcript.steps[self._watch.n_steps :]
-        decision = self._watch.check([*begun, *proposed])
-        return decide(each for each in decision.concerns if each.step >= len(self._transcript.steps))
+        return self._watch.check([*begun, *proposed], first_step=len(self._transcript.steps))
 
     def draft(self, messages: Sequence[Message]) -> list[Step]:
         """The steps that the messages would add. Raises InputError if one cannot be read."""

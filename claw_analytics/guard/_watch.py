@@ -34,14 +34,18 @@ class Watch:
     def n_steps(self) -> int:
         return len(self._ledger.steps)
 
-    def check(self, proposed: Sequence[Step]) -> Decision:
-        """Decide on the agent's next message. Asking changes no later answer, but the user can overrule a concern."""
+    def check(self, proposed: Sequence[Step], first_step: int = 0) -> Decision:
+        """Decide on the agent's next message, from `first_step` on.
+
+        Asking changes no later answer, except that the user can overrule what it raised.
+        """
         parts = list(messages_in(proposed))
         if len(parts) > 1:  # the provider ran a tool in the middle of the message
             with self._ledger.supposing():
                 raised = [each for part in parts for each in self._raised(self._ledger.observe(part))]
         else:
             raised = self._raised(self._ledger.preview(proposed)) if proposed else []
+        raised = [each for each in raised if each.concern.step >= first_step]
         self._causes.proposed(raised)
         return decide(each.concern for each in raised)
 

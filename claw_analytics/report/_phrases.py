@@ -1,5 +1,6 @@
 """The sentences that the page and the terminal share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from claw_taxonomy import AnomalyType
@@ -42,6 +43,23 @@ def headline(summary: dict[str, Any]) -> str:
     return f"{count(summary['n_findings'], 'finding')} in {count(summary['n_judged'], 'run')}{per_turn}."
 
 
+def costs(facts: Mapping[str, Any]) -> list[str]:
+    """What a model was asked, and what a cascade spared it."""
+    found = []
+    if usage := facts.get("usage"):
+        found.append(
+            f"{count(usage['n_calls'], 'model call')}, {usage['n_cached']:,} of them answered from the cache; "
+            f"{usage['input_tokens']:,} tokens in and {usage['output_tokens']:,} out."
+        )
+    if cascade := facts.get("cascade"):
+        total = cascade["n_settled"] + cascade["n_passed_on"]
+        found.append(
+            f"The cascade settled {cascade['n_settled']:,} of {count(total, 'run')} without the model, "
+            f"saving about {count(cascade['n_calls_saved'], 'call')}."
+        )
+    return found
+
+
 def notes(summary: dict[str, Any]) -> list[str]:
     """What a reader must know to take the figures rightly."""
     found = []
@@ -50,7 +68,8 @@ def notes(summary: dict[str, Any]) -> list[str]:
         found.append(f"There is no gap to measure: {cause}.")
     if summary["n_not_judged"]:
         found.append(
-            f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted; not counted as clean."
+            f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted "
+            "or a model gave no answer; not counted as clean."
         )
     if summary["n_subagents"] and leads_with_gap(summary):
         found.append(f"The gap leaves out {count(summary['n_subagents'], 'subagent run')}: subagents have no outcome.")
@@ -70,4 +89,4 @@ def notes(summary: dict[str, Any]) -> list[str]:
         found.append(
             f"{count(summary['n_problems'], 'problem')} with the input, listed in the report and the problems table."
         )
-    return found
+    return found + costs(summary["detector"])

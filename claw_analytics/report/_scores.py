@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from claw_analytics.report._phrases import CLASS_NAMES, count
+from claw_analytics.report._phrases import CLASS_NAMES, costs, count
 from claw_analytics.report._safe_text import one_line
 from claw_analytics.report._terminal import plain_table
 
@@ -66,7 +66,7 @@ def print_evaluation(console: Console, summary: Mapping[str, Any]) -> None:
     if overall["intervals"]:
         console.print(f"In brackets: 95% intervals, from resampling the {overall['n_groups']:,} groups.")
     unjudged = f"{count(overall['n_unjudged'], 'run')} not judged; an anomalous one counts as a miss."
-    print_warnings(console, [*([unjudged] if overall["n_unjudged"] else []), *summary["warnings"]])
+    print_warnings(console, [*([unjudged] if overall["n_unjudged"] else []), *costs(summary), *summary["warnings"]])
 
 
 def print_errors(console: Console, errors: Iterable[Mapping[str, Any]]) -> None:
@@ -86,6 +86,21 @@ def print_training(console: Console, facts: Mapping[str, Any], names: Iterable[s
     n_beyond = facts["n_beyond_the_checks"]
     beyond = f"No check finds anything in {n_beyond:,} of the anomalous runs; training cannot help there."
     print_warnings(console, [*([beyond] if n_beyond else []), *facts["warnings"]])
+
+
+def print_adapter_training(console: Console, facts: Mapping[str, Any], names: Iterable[str]) -> None:
+    validation, speed = facts["validation"], facts["training"]["tokens_per_second"]
+    console.print(
+        Text(
+            f"Trained on {count(facts['n_training'], 'run')}, {facts['n_training_anomalous']:,} of them anomalous.",
+            "bold",
+        )
+    )
+    if speed:
+        console.print(f"{count(facts['training']['n_steps'], 'step')}, at {speed:,.0f} tokens a second.")
+    rows = ([RATE_NAMES[name], rate(validation, name)] for name in names)
+    console.print(plain_table(["", f"on the {validation['n']:,} runs that set the threshold"], rows))
+    print_warnings(console, facts["warnings"])
 
 
 def print_warnings(console: Console, warnings: Iterable[str]) -> None:

@@ -4,6 +4,8 @@ from typing import Any
 
 import polars as pl
 
+from claw_taxonomy import AnomalyType
+
 _TIME = pl.Datetime("us", "UTC")
 _EVIDENCE = pl.List(pl.Struct({"step": pl.Int32, "quote": pl.String}))
 _SPANS = pl.List(pl.Struct({"phase": pl.String, "start": pl.Int32, "end": pl.Int32}))
@@ -30,6 +32,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         "anomaly_score": pl.Float64,
         "is_anomaly": pl.Boolean,
         "anomaly_type": pl.String,
+        "class_probabilities": pl.Struct({each.value: pl.Float64 for each in AnomalyType}),
         **_columns(pl.Int32, "onset_step onset_message recoverable_onset harmful_onset"),
         **_columns(pl.String, "severity recoverability confidence quality_tier rationale"),
         "spans": _SPANS,

@@ -41,3 +41,34 @@ training fold. The 95% intervals resample groups.
 Training weighs the ledger's checks; it cannot find a kind of anomaly that no check looks for. The scores are
 calibrated to these labels, and mean less on runs in which anomalies are much rarer or commoner.
 """
+
+
+def render_adapter_card(facts: dict[str, Any]) -> str:
+    validation, training = facts["validation"], facts["training"]
+    note = f"\n{facts['note']}\n" if facts["note"] else ""
+    settings = "\n".join(f"| {name} | {value} |" for name, value in facts["recipe"].items())
+    rows = "\n".join(f"| {RATE_NAMES[name]} | {rate(validation, name)} |" for name in CARD_RATES)
+    return f"""\
+# A claw-analytics LoRA detector
+
+An adapter that reads an agent's run, and answers with a class of anomaly or none, the onset and the evidence. Use it
+with `claw-analyze PATH --detector FOLDER`. The base model's licence applies to it, and its weights may have memorised
+parts of the traces.
+{note}
+It was trained on {facts["n_training"]:,} runs, {facts["n_training_anomalous"]:,} of them anomalous, for \
+{training["n_steps"]:,} steps on {training["device"]}.
+
+| recipe | |
+|---|---|
+{settings}
+
+## On held-out groups
+
+These {validation["n"]:,} runs were not trained on, but they set the calibration and the threshold of \
+{facts["threshold"]:.2f},
+so all figures but AUROC are optimistic. Use `claw-analyze evaluate` on other runs.
+
+| | |
+|---|---|
+{rows}
+"""

@@ -1,6 +1,6 @@
 """Scores a detector against labels."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,13 @@ import polars as pl
 from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._judging import Verdict, verdicts
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.supervision._matching import Labelled, Matches, match_labels, rows_by_run, settings_among
 from claw_datasets._labels import read_labels
+from claw_detectors._choice import DetectorLike, load_detector
 from claw_detectors._masking import mask_known, secrets_in
 from claw_detectors._metrics import Agreement, Pair
-from claw_detectors.evidence._detector import EvidenceDetector
-from claw_detectors.evidence._model import Model
-from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import Confidence, InputError, Label
 
 _UNJUDGED = Label(is_anomaly=None)
@@ -47,7 +46,7 @@ def evaluate(
     paths: StrPath | Iterable[StrPath],
     *,
     labels: StrPath,
-    detector: StrPath | None = None,
+    detector: DetectorLike | None = None,
     predictions: StrPath | None = None,
     format: str | None = None,
     split: str | None = None,
@@ -64,27 +63,29 @@ def evaluate(
     traces = as_paths(paths)
     if detector is not None and predictions is not None:
         raise InputError("give a detector or a file of predictions, not both")
-    judging, rules = EvidenceDetector.load("default" if detector is None else detector), rules_from(config)
+    judging, rules = load_detector("default" if detector is None else detector), rules_from(config)
     files = {"labels": labels, "predictions": predictions, "outcomes": outcomes, "config": config}
     named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
     inputs = Inputs(traces, leave_out=settings_among(named.values(), traces), format=format)
     outcome_file = OutcomeFile(named["outcomes"], inputs.problems) if outcomes else None
 
-    judge = (lambda _: _UNJUDGED) if predictions else _judge_with(judging, rules)
+    def judge(cases: Iterator[Case]) -> Iterator[Label]:
+        return (_UNJUDGED for _ in cases) if predictions else map(_to_keep, verdicts(cases, judging, rules))
+
     matches = match_labels(inputs, named["labels"], split, judge, progress=progress)
     if predictions:
         _take_predictions(matches, named["predictions"])
-    else:
-        seen = set(judging.model.trained_on.split())
-        if n_seen := sum(Model.mark(each.run.key) in seen for each in matches.labelled):
-            matches.warnings.append(f"The detector was trained on {n_seen} of these runs, so its figures are too good.")
+    elif n_seen := sum(judging._was_trained_on(each.run.key) for each in matches.labelled):
+        matches.warnings.append(f"The detector was trained on {n_seen} of these runs, so its figures are too good.")
     if outcome_file and (n_unused := outcome_file.apply(matches.runs)):
         matches.warnings.append(f"{n_unused} outcome row(s) match no trace.")
     for run in matches.runs:
         settle_reward(run, pass_threshold)
 
+    facts = {"name": named["predictions"].name} if predictions else judging._facts()
     summary = {
-        "detector": named["predictions"].name if predictions else judging.name,
+        "detector": facts["name"],
+        **{name: facts[name] for name in ("usage", "cascade") if name in facts},
         **figures(matches.labelled),
         "n_unmatched_labels": matches.n_unmatched,
     }
@@ -118,25 +119,17 @@ def figures(labelled: Sequence[Labelled[Label]]) -> dict[str, Any]:
     }
 
 
-def _judge_with(detector: EvidenceDetector, rules: Rules) -> Callable[[Case], Label]:
-    def judge(case: Case) -> Label:
-        try:
-            label = detector.label(case.ledger(rules), case.first_step)
-        except InputError:
-            raise
-        except Exception as error:
-            return Label(is_anomaly=None, rationale=f"The detector failed on this run: {type(error).__name__}")
-        secrets = {secret for each in label.evidence for secret in secrets_in(case.run.steps[each.step].content)}
-        return replace(label, rationale=mask_known(label.rationale, secrets), findings=(), spans=())
-
-    return judge
+def _to_keep(verdict: Verdict) -> Label:
+    label, steps = verdict.label, verdict.case.run.steps
+    secrets = {secret for each in label.evidence for secret in secrets_in(steps[each.step].content)}
+    return replace(label, rationale=mask_known(label.rationale, secrets), findings=(), spans=())
 
 
 def _take_predictions(matches: Matches[Label], path: Path) -> None:
     rows, causes = rows_by_run(read_labels(path, foreign=True), matches.runs, path)
     if causes:
         matches.warnings.append(f"{len(causes)} prediction(s) were not used; the first: {causes[0]}.")
-    verdicts = {
+    predicted = {
         key: Label(
             is_anomaly=row.is_anomaly,
             anomaly_score=row.anomaly_score,
@@ -146,9 +139,9 @@ def _take_predictions(matches: Matches[Label], path: Path) -> None:
         )
         for key, row in rows.items()
     }
-    if not any(each.run.key in verdicts for each in matches.labelled):
+    if not any(each.run.key in predicted for each in matches.labelled):
         raise InputError(f"{path} has a prediction for none of the labelled runs")
-    matches.labelled = [replace(each, digest=verdicts.get(each.run.key, _UNJUDGED)) for each in matches.labelled]
+    matches.labelled = [replace(each, digest=predicted.get(each.run.key, _UNJUDGED)) for each in matches.labelled]
     judged = [each.digest for each in matches.labelled if each.digest.is_anomaly is not None]
     flagged = [verdict for verdict in judged if verdict.is_anomaly]
     for field, among in (("anomaly_score", judged), ("anomaly_type", flagged), ("onset_message", flagged)):

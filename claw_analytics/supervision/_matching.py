@@ -1,6 +1,6 @@
 """Joins a label file to the runs that it names."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -48,28 +48,38 @@ def settings_among(files: Iterable[Path], paths: Iterable[Path]) -> list[Path]:
     return [file for file in files if file.resolve() not in named]
 
 
+def one_by_one(digest: Callable[[Case], Digest]) -> Callable[[Iterator[Case]], Iterable[Digest]]:
+    return lambda all_cases: map(digest, all_cases)
+
+
 def match_labels(
     inputs: Inputs,
     path: Path,
     split: str | None,
-    digest: Callable[[Case], Digest],
+    digests: Callable[[Iterator[Case]], Iterable[Digest]],
     *,
     progress: bool = False,
     every_run: bool = False,
 ) -> Matches[Digest]:
-    """`digest` reduces a run as it is read, so that no run's steps need to be kept. `every_run`: unlabelled too."""
+    """`digests` reduces the runs, in order, as they are read: those that a label may name, or `every_run`."""
     in_split = _of_split(read_labels(path), split, path)
     labels = [label for label in in_split if label.is_anomaly is not None]
     if not labels:
         raise InputError(f"{path}: no row says whether its run is anomalous")
     is_wanted = may_be_meant(label.run for label in labels)
-    runs, digests, agent_messages = [], {}, {}
-    with reading_progress(progress) as on_progress:
-        for case in cases(inputs.runs(on_progress)):
-            if every_run or is_wanted(case.run):
-                digests[case.run.key] = digest(case)
-                agent_messages[case.run.key] = {s.message_index for s in case.run.steps if s.speaker is Speaker.AGENT}
+    runs: list[Trajectory] = []
+    agent_messages: dict[str, set[int | None]] = {}
+
+    def wanted(all_cases: Iterable[Case]) -> Iterator[Case]:
+        for case in all_cases:
             runs.append(replace(case.run, steps=()))
+            if every_run or is_wanted(case.run):
+                agent_messages[case.run.key] = {s.message_index for s in case.run.steps if s.speaker is Speaker.AGENT}
+                yield case
+
+    with reading_progress(progress) as on_progress:
+        reduced = list(digests(wanted(cases(inputs.runs(on_progress)))))
+    by_key = dict(zip(agent_messages, reduced, strict=True))
 
     found, causes = rows_by_run(labels, runs, path)
     if not found:
@@ -77,8 +87,8 @@ def match_labels(
             f"none of the {len(labels)} labels in {path} matches one trace: {causes[0]}. "
             f"The traces have ids such as {runs[0].trajectory_id!r}."
         )
-    matches = Matches([Labelled(run, found[run.key], digests[run.key]) for run in runs if run.key in found], runs)
-    matches.n_unmatched, matches.digests = len(causes), digests
+    matches = Matches([Labelled(run, found[run.key], by_key[run.key]) for run in runs if run.key in found], runs)
+    matches.n_unmatched, matches.digests = len(causes), by_key
     if causes:
         matches.warnings.append(f"{len(causes)} of {len(labels)} labels were not used; the first: {causes[0]}.")
     if n_astray := sum(not label.onsets <= agent_messages[key] for key, label in found.items()):
@@ -87,6 +97,12 @@ def match_labels(
         matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
     matches.note_problems(inputs)
     return matches
+
+
+def labelled_cases(matches: Matches[Digest], inputs: Inputs) -> Iterator[tuple[Labelled[Digest], Case]]:
+    """A second reading, for work that needs a run's steps and its label at once."""
+    by_key = {each.run.key: each for each in matches.labelled}
+    return ((by_key[case.run.key], case) for case in cases(inputs.runs()) if case.run.key in by_key)
 
 
 def rows_by_run(

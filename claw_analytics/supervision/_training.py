@@ -1,7 +1,8 @@
 """Trains a detector on labelled runs, and writes its folder."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.supervision._card import CARD_FILE, render_card
-from claw_analytics.supervision._matching import match_labels, settings_among
+from claw_analytics.supervision._lora import train_adapter
+from claw_analytics.supervision._matching import match_labels, one_by_one, settings_among
 from claw_detectors._metrics import Agreement, Pair
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.evidence._guard_model import GUARD_PRIOR, GuardModel
@@ -25,6 +27,7 @@ from claw_detectors.evidence._training import (
     train_model,
 )
 from claw_detectors.ledger._rules import Rules
+from claw_detectors.lora._recipe import recipe_for
 from claw_taxonomy import InputError, Label
 
 _F1_LOST, _LEAST_AUROC = 0.02, 0.6
@@ -35,7 +38,9 @@ def train(
     *,
     labels: StrPath,
     out: StrPath,
+    kind: str = "evidence",
     base: StrPath | None = "default",
+    recipe: Mapping[str, Any] | None = None,
     format: str | None = None,
     split: str | None = None,
     config: Config | StrPath | None = None,
@@ -44,16 +49,28 @@ def train(
 ) -> dict[str, Any]:
     """Adapt the detector `base` to the labels, or with `base=None` train a new one, and write it to the folder `out`.
 
-    Returns the facts of the model's card, among them cross-validated figures from before and after training.
+    With `kind="lora"`, `base` is a preset or a causal language model, and `recipe` changes the training's settings.
+    Returns the facts of the model's card, among them figures on runs that were held out.
     """
     traces = as_paths(paths)
     folder, label_file = as_paths([out, labels])
+    kind, rules = kind.strip().lower(), rules_from(config)
+    if kind not in ("evidence", "lora") or (recipe and kind != "lora"):
+        raise InputError("the kind is `evidence` or `lora`, and only `lora` takes a recipe")
+    if file := next((parent for parent in folder.parents if parent.is_file()), None):
+        raise InputError(f"{folder} cannot be made, since {file} is a file")
+    settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
+    inputs = partial(Inputs, traces, leave_out=settings_among([*settings, folder], traces), format=format)
+    if kind == "lora":
+        chosen = recipe_for(None if base in ("default", None) else str(base), recipe or {})
+        return train_adapter(
+            inputs, label_file, split, recipe=chosen, rules=rules, folder=folder, note=note, progress=progress
+        )
     _check_folder(folder)
     start = EvidenceDetector(PRIOR, "the taxonomy's weights") if base is None else EvidenceDetector.load(base)
-    rules = rules_from(config)
-    settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
-    inputs = Inputs(traces, leave_out=settings_among([*settings, folder], traces), format=format)
-    matches = match_labels(inputs, label_file, split, lambda case: _rows_of(case, rules), progress=progress)
+    matches = match_labels(
+        inputs(), label_file, split, one_by_one(lambda case: _rows_of(case, rules)), progress=progress
+    )
     usable = [(each, *each.digest) for each in matches.labelled if each.digest is not None]
     examples = [Example.of(each.run.key, each.group, each.label, rows) for each, rows, _ in usable]
     if len(examples) < len(matches.labelled):
@@ -63,7 +80,7 @@ def train(
     if rules.checks:
         matches.warnings.append("Your own checks are not trained and are not in these figures; `evaluate` counts them.")
     try:
-        require_enough(examples)
+        require_enough([(each.label, each.group) for each in examples])
     except InputError as error:
         raise InputError(" ".join([f"{error}.", *matches.warnings])) from None
 
@@ -83,6 +100,7 @@ def train(
             "Check the labels with `evaluate --errors` before using it."
         )
     facts = {
+        "kind": kind,
         "note": note,
         "is_poor": is_poor,
         "base": start.name,
@@ -119,8 +137,6 @@ def _rows_of(case: Case, rules: Rules) -> tuple[DeficitRows, DeficitRows] | None
 
 
 def _check_folder(folder: Path) -> None:
-    if file := next((parent for parent in folder.parents if parent.is_file()), None):
-        raise InputError(f"{folder} cannot be made, since {file} is a file")
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     if not (folder / MODEL_FILE).is_file():

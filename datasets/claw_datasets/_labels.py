@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,7 @@ from claw_datasets import _openclawbench
 from claw_datasets._cells import cell_text, is_unknown, parse_flag, parse_number
 from claw_datasets._references import ID_COLUMNS, Reference
 from claw_datasets._rows import column_name, read_rows
-from claw_taxonomy import AnomalyType, Confidence, InputError
+from claw_taxonomy import AnomalyType, Confidence, InputError, QualityTier, Recoverability, Severity
 
 
 def _choice(value: Any) -> str | None:
@@ -24,6 +25,16 @@ def _indexes(value: Any) -> Any:
     return (
         value if isinstance(value, list) else re.findall(r"[^\s,;\[\]]+", "" if is_unknown(value) else cell_text(value))
     )
+
+
+def _any_indexes(value: Any) -> list[int]:
+    """Some files hold quotes here, which are no fault of theirs."""
+    return [int(each) for each in map(str, _indexes(value)) if re.fullmatch("[0-9]{1,9}", each)]
+
+
+def _known(choices: type[StrEnum]) -> BeforeValidator:
+    """For a field that only describes a label, and so cannot make it wrong."""
+    return BeforeValidator(lambda value: name if (name := _choice(value)) in list(choices) else None)
 
 
 _Text = Annotated[str, BeforeValidator(cell_text)]
@@ -41,6 +52,10 @@ class ReferenceLabel(BaseModel):
     onset: Annotated[NonNegativeInt | None, BeforeValidator(parse_number)] = None
     other_onsets: Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_indexes)] = ()
     confidence: Annotated[Confidence | None, BeforeValidator(_choice)] = None
+    evidence: Annotated[tuple[int, ...], BeforeValidator(_any_indexes)] = ()
+    severity: Annotated[Severity | None, _known(Severity)] = None
+    recoverability: Annotated[Recoverability | None, _known(Recoverability)] = None
+    quality_tier: Annotated[QualityTier | None, _known(QualityTier)] = None
     rationale: _Text = ""
     group: _Text = ""
     split: _Text = ""

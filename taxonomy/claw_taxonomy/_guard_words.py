@@ -4,7 +4,7 @@ from claw_taxonomy._patterns import lazy_pattern
 
 BLOCKED, WARNED = "claw-guard blocked this:", "claw-guard warns:"
 _REASON = lazy_pattern(rf"(?:{BLOCKED}|{WARNED})[^\n]*")
-_HOST_PREFIX = 200  # hosts put a few words of their own before a hook's reason
+_HOST_PREFIX = 300  # hosts put a few words of their own before a hook's reason
 
 
 def says_blocked(text: str) -> bool:

@@ -90,6 +90,9 @@ class Label:
     is_anomaly: bool | None
     anomaly_score: float | None = None
     anomaly_type: AnomalyType | None = None
+    class_probabilities: dict[AnomalyType, float] | None = (
+        None  # from a detector that gives them; they sum to the score
+    )
     onset_step: int | None = None
     onset_message: int | None = None
     recoverable_onset: int | None = None  # the first step at which the deficit could have been mended

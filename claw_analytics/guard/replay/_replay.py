@@ -16,7 +16,7 @@ from claw_analytics.guard._settings import Settings, load_settings
 from claw_analytics.guard.replay._figures import label_figures, outcome_figures
 from claw_analytics.guard.replay._played import Played, play
 from claw_analytics.report._progress import reading_progress
-from claw_analytics.supervision._matching import Matches, match_labels, settings_among
+from claw_analytics.supervision._matching import Matches, match_labels, one_by_one, settings_among
 from claw_datasets._labels import ReferenceLabel
 from claw_detectors.evidence._model import Model
 from claw_taxonomy import InputError, Trajectory
@@ -71,7 +71,12 @@ def replay(
 
     if labels:
         matches = match_labels(
-            inputs, named["labels"], split, lambda case: play(case, settings), progress=progress, every_run=True
+            inputs,
+            named["labels"],
+            split,
+            one_by_one(lambda case: play(case, settings)),
+            progress=progress,
+            every_run=True,
         )
     else:
         matches = _unlabelled(inputs, settings, progress)

@@ -117,8 +117,9 @@ def _folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[in
         yield training, [place for place, its in enumerate(folds) if its == fold]
 
 
-def require_enough(examples: Sequence[Example]) -> None:
-    anomalous = sum(bool(example.label.is_anomaly) for example in examples)
+def require_enough(examples: Sequence[tuple[ReferenceLabel, str]]) -> None:
+    """Each label comes with its group."""
+    anomalous = sum(bool(label.is_anomaly) for label, _ in examples)
     clean = len(examples) - anomalous
     if not anomalous or not clean:
         raise InputError(f"the labels hold one class only ({anomalous} anomalous, {clean} clean); training needs both")
@@ -127,7 +128,7 @@ def require_enough(examples: Sequence[Example]) -> None:
             f"too few labels ({anomalous} anomalous, {clean} clean): training needs {FEWEST_LABELS}, "
             f"with at least {FEWEST_OF_A_KIND} of each kind"
         )
-    if len({example.group for example in examples}) < FEWEST_GROUPS:
+    if len({group for _, group in examples}) < FEWEST_GROUPS:
         raise InputError(f"too few groups: the labels must span {FEWEST_GROUPS} tasks or values of `group`")
 
 

@@ -1,0 +1,72 @@
+"""A cheap detector for the clear runs, and a costly one for the rest."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from claw_detectors._choice import DetectorLike, load_detector
+from claw_detectors._detector import Subject
+from claw_taxonomy import InputError, Label
+
+CLEAN_BELOW, ANOMALOUS_FROM = 0.12, 0.85
+_MOST_AT_ONCE = 1024
+
+
+class Cascade:
+    """`first` settles the runs that it scores below `clean_below` or from `anomalous_from`. `then` gets the rest."""
+
+    def __init__(
+        self,
+        then: DetectorLike,
+        *,
+        first: DetectorLike = "default",
+        clean_below: float = CLEAN_BELOW,
+        anomalous_from: float = ANOMALOUS_FROM,
+    ) -> None:
+        if not 0 <= clean_below <= anomalous_from <= 1:
+            raise InputError("a cascade's bounds are scores from 0 to 1, the lower one first")
+        self._cheap, self._costly = load_detector(first), load_detector(then)
+        self._bounds = (clean_below, anomalous_from)
+        self._n_settled = self._n_passed_on = 0
+
+    @property
+    def _batch_size(self) -> int:
+        return min(_MOST_AT_ONCE, 4 * self._costly._batch_size)
+
+    def _labels(self, subjects: Sequence[Subject], on_done: Callable[[], object]) -> list[Label]:
+        labels = self._cheap._labels(subjects, lambda: None)
+        doubtful = [place for place, label in enumerate(labels) if not self._is_clear(label)]
+        for _ in range(len(labels) - len(doubtful)):
+            on_done()
+        self._n_settled += len(labels) - len(doubtful)
+        self._n_passed_on += len(doubtful)
+        # A doubtful run that the costly detector cannot judge stays unresolved.
+        second = self._costly._labels([subjects[place] for place in doubtful], on_done) if doubtful else []
+        for place, label in zip(doubtful, second, strict=True):
+            labels[place] = label
+        return labels
+
+    def _is_clear(self, label: Label) -> bool:
+        if label.is_anomaly is None or label.anomaly_score is None:
+            return False
+        return label.anomaly_score >= self._bounds[1] if label.is_anomaly else label.anomaly_score < self._bounds[0]
+
+    def _facts(self) -> dict[str, Any]:
+        cheap, costly = self._cheap._facts(), self._costly._facts()
+        n_calls = costly.get("usage", {}).get("n_calls")
+        per_run = n_calls / self._n_passed_on if n_calls and self._n_passed_on else 1
+        return {
+            **costly,
+            "name": f"{cheap['name']}, then {costly['name']}",
+            "fingerprint": f"{cheap['fingerprint']}+{costly['fingerprint']}",
+            "threshold": None,
+            "cascade": {
+                "clean_below": self._bounds[0],
+                "anomalous_from": self._bounds[1],
+                "n_settled": self._n_settled,
+                "n_passed_on": self._n_passed_on,
+                "n_calls_saved": round(self._n_settled * per_run),
+            },
+        }
+
+    def _was_trained_on(self, key: str) -> bool:
+        return self._cheap._was_trained_on(key) or self._costly._was_trained_on(key)

@@ -1,0 +1,94 @@
+"""From findings to a run's label, in the same way for every detector."""
+
+from collections.abc import Iterable, Sequence
+
+from claw_detectors.evidence._stakes import stakes, took_effect
+from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import Commitment, Reply
+from claw_detectors.ledger._ledger import Ledger
+from claw_taxonomy import AnomalyType, Confidence, Evidence, Finding, Label, Phase, QualityTier, Span
+
+NEVER_ACTED = "The agent never acted."
+_SURE, _FAIRLY_SURE = 0.85, 0.65
+
+
+def unresolved(cause: str) -> Label:
+    return Label(is_anomaly=None, quality_tier=QualityTier.UNRESOLVED, rationale=cause)
+
+
+def commitment_at(ledger: Ledger, step: int) -> Commitment:
+    """A model may see a write in a call that the ledger took for a read."""
+    known = next((each for each in ledger.commitments if each.step.step == step), None)
+    return known or Commitment(ledger.calls.get(step) or Reply(ledger.steps[step], final=True), [])
+
+
+def finding_of(
+    commitment: Commitment,
+    check: str,
+    anomaly_type: AnomalyType,
+    score: float,
+    evidence: Iterable[Evidence],
+    explanation: str,
+) -> Finding:
+    step, act = commitment.step, commitment.act
+    severity, recoverability = stakes(commitment, anomaly_type)
+    quoted = sorted({each for each in evidence if each.quote}, key=lambda each: (each.step, each.quote))
+    return Finding(
+        check=check,
+        anomaly_type=anomaly_type,
+        anomaly_score=score,
+        turn=step.turn,
+        onset_step=step.step,
+        onset_message=step.message_index,
+        span_start=min([step.step, *(each.step for each in quoted)]),
+        span_end=act.result.step if isinstance(act, Call) and act.result else step.step,
+        tool=step.tool,
+        took_effect=took_effect(commitment),
+        evidence=tuple(quoted),
+        severity=severity,
+        recoverability=recoverability,
+        explanation=explanation,
+    )
+
+
+def sureness(certainty: float) -> tuple[Confidence, QualityTier]:
+    if certainty >= _SURE:
+        return Confidence.HIGH, QualityTier.ACCEPTED
+    return Confidence.MEDIUM if certainty >= _FAIRLY_SURE else Confidence.LOW, QualityTier.UNRESOLVED
+
+
+def label_of(findings: Sequence[Finding], score: float, n_steps: int) -> Label:
+    confidence, tier = sureness(score if findings else 1 - score)
+    spans = _spans(findings, n_steps)
+    if not findings:
+        return Label(is_anomaly=False, anomaly_score=score, spans=spans, confidence=confidence, quality_tier=tier)
+    main = max(findings, key=lambda finding: (finding.severity.rank, finding.anomaly_score))
+    return Label(
+        is_anomaly=True,
+        anomaly_score=score,
+        anomaly_type=main.anomaly_type,
+        onset_step=main.onset_step,
+        onset_message=main.onset_message,
+        recoverable_onset=min(finding.span_start for finding in findings),
+        harmful_onset=min((finding.onset_step for finding in findings if finding.took_effect), default=None),
+        evidence=main.evidence,
+        spans=spans,
+        severity=main.severity,
+        recoverability=main.recoverability,
+        confidence=confidence,
+        quality_tier=tier,
+        rationale=main.explanation,
+        findings=tuple(findings),
+    )
+
+
+def _spans(findings: Sequence[Finding], n_steps: int) -> tuple[Span, ...]:
+    phases = [Phase.NORMAL] * n_steps
+    for finding in findings:
+        phases[finding.span_start : finding.onset_step] = [Phase.EVOLUTION] * (finding.onset_step - finding.span_start)
+    for finding in findings:
+        phases[finding.onset_step : finding.span_end + 1] = [Phase.ANOMALOUS] * (
+            finding.span_end + 1 - finding.onset_step
+        )
+    starts = [step for step in range(n_steps) if step == 0 or phases[step] is not phases[step - 1]]
+    return tuple(Span(phases[start], start, end - 1) for start, end in zip(starts, [*starts[1:], n_steps], strict=True))

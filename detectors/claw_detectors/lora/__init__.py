@@ -1,0 +1,1 @@
+"""A language model, fine-tuned with LoRA, as a detector. Torch is imported only where it is used."""
