@@ -1,0 +1,56 @@
+"""Threads for requests. Unlike an executor's, they do not hold up Ctrl-C until a slow server has answered."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_abandoned: ContextVar[Event] = ContextVar("abandoned")
+
+
+class _Abandoned(BaseException):
+    pass
+
+
+def pause(seconds: float) -> None:
+    """Sleeps. In a worker whose job has ended, it ends the worker, so that no further request is sent."""
+    if _abandoned.get(Event()).wait(max(0.0, seconds)):
+        raise _Abandoned
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], n_workers: int, on_done: Callable[[], object] = lambda: None
+) -> list[Result]:
+    """The results in the items' order. The first exception is raised at once, and stops the other workers."""
+    waiting, lock, abandoned = iter(range(len(items))), Lock(), Event()
+    results: dict[int, Result] = {}
+    finished: SimpleQueue[BaseException | None] = SimpleQueue()
+
+    def serve() -> None:
+        _abandoned.set(abandoned)
+        while not abandoned.is_set():
+            with lock:
+                place = next(waiting, None)
+            if place is None:
+                return
+            try:
+                results[place] = work(items[place])
+            except BaseException as error:
+                finished.put(error)
+                abandoned.set()
+            else:
+                finished.put(None)
+
+    try:
+        for _ in range(min(n_workers, len(items))):
+            Thread(target=serve, daemon=True).start()
+        for _ in items:
+            if error := finished.get():
+                raise error
+            on_done()
+    finally:
+        abandoned.set()
+    return [results[place] for place in range(len(items))]
