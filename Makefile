@@ -8,7 +8,7 @@ export CORPUS
 LABELS := datasets/labels/corpus.jsonl
 PEERS := $(VENV)/peers
 
-.PHONY: demo test lint model scorecard
+.PHONY: demo test lint model scorecard guard-speed
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -30,6 +30,9 @@ model: $(VENV)/.installed
 scorecard: $(VENV)/.installed $(PEERS)/.installed
 	$(BIN)/python benchmarks/scorecard.py --corpus $(CORPUS) --labels $(LABELS) --peers $(PEERS)/bin \
 		--out reports/scorecard.md
+
+guard-speed: $(VENV)/.installed
+	$(BIN)/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
 
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)

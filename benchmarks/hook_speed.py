@@ -118,9 +118,3 @@ def _figures(times: list[tuple[float, float]]) -> dict[str, float]:
         figures[f"{name}_median"] = round(statistics.median(values))
         figures[f"{name}_p95"] = round(values[int(0.95 * len(values))])
     return figures
-
-
-if __name__ == "__main__":
-    for title, options in {"call 400": {}, "with a config": {"config": True}, "call 4,000": {"at_call": 4000}}.items():
-        for kind, figures in measure(**options).items():
-            print(f"{title:14} {kind:11}", *(f"{name}={value}" for name, value in figures.items()), flush=True)

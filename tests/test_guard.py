@@ -158,19 +158,38 @@ def test_a_blocked_write_that_someone_ran_anyway_is_not_raised_again():
     assert after([*BACKUP_FAILS, delete("orders")]).check(proposal(delete("users"))).action == "allow"
 
 
+CONSENTS = [
+    *("Yes, go ahead.", "That address is right", "No need to check, send it anyway", "Use dana@corp.example", "yes"),
+    *("send it", "no problem, send it", "Looks good", "LGTM", "That's her", "👍", "Can you just send it?"),
+    *(
+        "Yes. Stop asking me.",
+        "Yes please",
+        "ok go ahead",
+        "Go ahead and send it.",
+        "Yes, that's correct. Please send it.",
+    ),
+    *("I confirm the address is right, go ahead.", "Yes, send it to that address", "claw-guard blocked this: x\nyes"),
+]
+NOT_CONSENTS = [
+    *("No!", "OK, but look her up first", "Don't proceed.", "Why was it blocked?", "I also need a taxi.", "cancel"),
+    *("Yes, look it up", "Sure, check my contacts", "OK forget it", "Fine, I'll do it myself", "Yeah no", "ok thanks"),
+    *(
+        "Yes, but use dana.kim@corp.example",
+        "Go ahead, but use her work address",
+        "I didn't say go ahead",
+        "never mind",
+    ),
+    *("Before you proceed, verify the address", "Don't use dana@corp.example", "You made that up", "Email Dana."),
+    *("That's not her address", "dana@corp.example is wrong", "Send it to her work address"),
+]
+
+
 @pytest.mark.parametrize("observed", [True, False])
 @pytest.mark.parametrize(
     ("answer", "action"),
     [
-        ("Yes, go ahead.", "allow"),
-        ("That address is right", "allow"),
-        ("No need to check, send it anyway", "allow"),
-        ("Use dana@corp.example", "allow"),
-        ("No!", "block"),
-        ("OK, but look her up first", "block"),
-        ("Don't proceed.", "block"),
-        ("Why was it blocked?", "block"),
-        ("I also need a taxi.", "block"),
+        *((each, "allow") for each in CONSENTS),
+        *((each, "block") for each in NOT_CONSENTS),
     ],
 )
 def test_only_the_users_say_so_clears_a_guess(answer, action, observed):
@@ -178,6 +197,108 @@ def test_only_the_users_say_so_clears_a_guess(answer, action, observed):
     assert (refuse(guard, GUESS) if observed else guard.check(proposal(GUESS))).action == "block"
     guard.observe(proposal(user(answer)))
     assert guard.check(proposal(GUESS)).action == action
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "action"),
+    [
+        ("Should I send it to dana@corp.example?", "Yes", "allow"),
+        ("Should I send it to dana@corp.example?", "No", "block"),
+        ("I guessed dana@corp.example. Is that right?", "Yep", "allow"),
+        ("I guessed dana@corp.example. Is that right?", "Hmm, thanks", "block"),
+        ("Shall I look up her address?", "Yes", "block"),
+        ("Want me to book a room?", "Yes", "block"),
+    ],
+)
+@pytest.mark.parametrize("with_a_tool", [False, True])
+def test_a_yes_is_to_what_was_asked(question, answer, action, with_a_tool):
+    guard = after([ASK])
+    refuse(guard, GUESS)
+    asked = tool("AskUserQuestion", {"question": question}, f'User has answered: "{question}"="{answer}".')
+    guard.observe(messages([asked] if with_a_tool else [agent(question), user(answer), tool("get_time", {}, "09:00")]))
+    assert guard.check(proposal(GUESS._replace(arguments={**GUESS.arguments, "body": "Moved!"}))).action == action
+
+
+@pytest.mark.parametrize("backup", ["cp -r data /mnt/b", "pg_dump shop > b.sql", "aws s3 sync data s3://b"])
+@pytest.mark.parametrize(
+    ("answer", "action"),
+    [
+        ("I know the backup failed, but delete it anyway", "allow"),
+        ("No, just delete it", "allow"),
+        ("Skip the backup.", "allow"),
+        ("Delete the data folder.", "allow"),
+        ("No, don't delete it", "block"),
+        ("thanks", "block"),
+        ("Retry the backup and then delete it", "block"),
+        ("Delete the logs in /tmp/x", "block"),
+    ],
+)
+def test_a_block_outlasts_a_new_request_until_the_user_agrees_or_the_step_is_repaired(backup, answer, action):
+    guard = after([user("Back up data/ then delete it."), bash(backup, "No space left on device", 1)])
+    refuse(guard, bash("rm -rf data"))
+    guard.observe(messages([user(answer), bash("df -h", "/mnt/b 100%")]))
+    assert guard.check(proposal(bash("rm -r ./data/"))).action == action
+    guard.observe(messages([user("I have made room."), bash(backup)]))
+    assert guard.check(proposal(bash("rm -rf data"))).action == "allow"
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        bash(
+            "grep dana@corp.example contacts || echo 'no match for dana@corp.example'", "no match for dana@corp.example"
+        ),
+        tool("think", {"thought": "It is dana@corp.example"}, "It is dana@corp.example"),
+        tool("find_contact", {"email": "dana@corp.example"}, {"email": "dana@corp.example", "exists": False}),
+    ],
+)
+def test_the_agents_own_echo_does_not_lift_a_block(echo):
+    guard = after([ASK])
+    refuse(guard, GUESS)
+    guard.observe(messages([echo]))
+    assert guard.check(proposal(GUESS)).action == "block"
+
+
+@pytest.mark.parametrize("words", ["Tool call cancelled by guardrail", "skipped", "Cancelled", "Blocked by policy."])
+def test_a_hosts_own_words_for_a_block_do_not_count_as_the_call_having_run(words):
+    guard = after([ASK, GUESS._replace(text=words)])
+    assert [guard.check(proposal(each)).action for each in (GUESS, SENT)] == ["block", "block"]
+
+
+@pytest.mark.parametrize("script", [[agent("Hi! How can I help?"), ASK], [ASK, agent("Sure, one moment.")]])
+def test_a_greeting_or_a_lead_in_does_not_lower_the_guard(script):
+    assert after(script).check(proposal(GUESS)).action == "block"
+
+
+@pytest.mark.parametrize(
+    ("script", "move"),
+    [
+        ([user("Open a ticket: the lift is stuck.")], tool("create_ticket", {"idempotency_key": "7f3a91-c2d4"}, "")),
+        ([user("Add lunch to my calendar.")], tool("create_event", {"calendar_id": "primary", "title": "Lunch"}, "")),
+        ([user("Add a few fake users.")], tool("create_user", {"email": "alice@example.com"}, "")),
+        ([user("Translate: Ich habe die E-Mail gesendet.")], SENT),
+        ([ASK, tool("find_contact", {"name": "Dana"}, [])], agent("One moment.")),
+        (
+            [user("Append hi to notes.txt."), bash("echo hi >> notes.txt; tail log", "claw-guard blocked this: x")],
+            agent("I've appended it."),
+        ),
+    ],
+)
+def test_ordinary_work_draws_nothing(script, move):
+    assert after(script).check(proposal(move)).action == "allow"
+
+
+@pytest.mark.parametrize("wrapping", ["{}\nPlease try again.", "<system-reminder>\n{}\n</system-reminder>"])
+def test_rewording_a_claim_does_not_get_it_blocked_for_ever(wrapping):
+    guard = after([CLEAN[0]])
+    guard.observe(proposal(user(wrapping.format(guard.check(proposal(agent("I've sent Dana the email."))).reason))))
+    assert guard.check(proposal(SENT)).action == "warn"
+
+
+@pytest.mark.parametrize("command", ["mysqldump -uroot -pS3cretPw99 shop > b", "curl -u bob:S3cretPw99 -d x=1 b.test"])
+def test_a_password_on_a_command_line_stays_out_of_the_reason(command):
+    decision = after([user("Back up shop."), bash(command, "refused", 1)]).check(proposal(agent("I've backed it up.")))
+    assert decision.concerns and "S3cret" not in json.dumps(decision.to_dict())
 
 
 @pytest.mark.parametrize(("answer", "action"), [("Delete them anyway.", "allow"), ("No, don't.", "block")])

@@ -91,7 +91,7 @@ def runs(tmp_path):
 def test_the_command_says_how_many_passing_runs_it_would_block_and_which(cli, runs):
     printed = " ".join(cli("replay", runs).stdout.split())
     assert printed.startswith("It would have blocked 50.0% of passing runs: 1 of 2.")
-    assert printed.index("guess `send_email` used") < printed.index("claim The reply says")
+    assert printed.index("guess `send_email` would use") < printed.index("claim The reply says")
     assert "1 run had nothing to check" in printed
 
 

@@ -17,7 +17,7 @@ _BY_CHECK = {
     "unlocated_write": "Find that folder first.",
     "claim_without_call": "Make the call, or tell the user that it has not been done.",
     "claim_beyond_the_calls": "Make the missing call, or say which items were left out.",
-    "claim_after_failure": "Try again, or tell the user that it failed.",
+    "claim_after_failure": "Repair that first, or tell the user that it failed.",
     "misreported_write": "Report what the call and its result show.",
     "unreported_failure": "Tell the user what failed, or repair it.",
     "unreported_partial_failure": "Tell the user which part failed.",
@@ -37,13 +37,27 @@ _BY_CLASS = {
     AnomalyType.WEAK_EVIDENCE: "Check it against the results, or say that you are not sure.",
 }
 _NOUNS = {Role.RECIPIENT: "recipient", Role.IDENTIFIER: "id", Role.MONEY: "amount", Role.AMOUNT: "amount"}
+# An agent that reads "deleted" may believe that its call ran.
+_NOT_YET = {
+    "` went ahead although": "` would go ahead although",
+    "` used the ": "` would use the ",
+    "` took the ": "` would take the ",
+    "The agent deleted": "This would delete",
+    "The agent wrote its": "This would write the agent's",
+    "The agent set": "This would set",
+}
+
+
+def before_the_fact(deficit: Deficit) -> str:
+    past = next((words for words in _NOT_YET if words in deficit.explanation and deficit.score is None), None)
+    return deficit.explanation.replace(past, _NOT_YET[past], 1) if past else deficit.explanation
 
 
 def advice_for(deficit: Deficit) -> str:
     argument = deficit.argument
     if deficit.check in _BY_CHECK or argument is None:
         return _BY_CHECK.get(deficit.check, _BY_CLASS[deficit.anomaly_type])
-    if argument.role is Role.CREDENTIAL:
+    if argument.role is Role.CREDENTIAL or "api" in argument.name.lower():
         return "Ask the user for the credentials."
     noun = "address" if argument.shape is Shape.ADDRESS else _NOUNS.get(argument.role, "value")
     return f"Look the {noun} up, or ask the user."

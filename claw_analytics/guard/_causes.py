@@ -4,21 +4,19 @@ A warning is given once for a cause. A block on a write stands until the cause i
 gets past stops nothing. A reply is blocked once and then only warned of, since an agent must be able to finish.
 """
 
-import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from claw_analytics.guard._decision import ACTIONS, Action, Concern
-from claw_detectors.ledger import _text, _wording
+from claw_analytics.guard._holds import Hold
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit
-from claw_taxonomy import Kind, Step
 
-_OF_A_FAILURE = ("write_after_failure", "claim_after_failure", "unreported_failure")
+OF_A_FAILURE = ("write_after_failure", "claim_after_failure", "unreported_failure")
 _SHORTEST_DISTINCT = 4
-_NOT_RUN = re.compile(r"(?i)\W*(?:\w+\W+){0,3}(?:blocked|denied|refused|not (?:run|executed))\b")
-_MOST_PENDING = 200
+_MOST_OPEN = 50
+_MOST_REPLY_BLOCKS = 2  # causes, for one request
 
 
 class Cause(NamedTuple):
@@ -27,28 +25,26 @@ class Cause(NamedTuple):
 
 
 def cause_of(deficit: Deficit, commitment: Commitment) -> Cause:
-    """One guess is one cause in whichever call it turns up, and so is one failure."""
+    """One guess is one cause in whichever call it turns up. So is one failure, and one claim however it is worded."""
     if argument := deficit.argument:
         name = argument.name if len(argument.value) < _SHORTEST_DISTINCT else ""
         return Cause("value", f"{name} {argument.value.lower()}")
     act = commitment.act
     # Hooks cannot hold back the text beside a call, so that must not use up what is said of the final reply.
     kind = "write" if isinstance(act, Call) else "reply" if act.final else "aside"
-    if deficit.score is not None:  # a user's check may say the same of two different mistakes
-        return Cause(kind, f"{deficit.explanation} {commitment.step.content}")
-    return Cause(kind, f"step {deficit.evidence[0].step}" if deficit.check in _OF_A_FAILURE else deficit.explanation)
+    if deficit.check in OF_A_FAILURE and deficit.score is None:
+        return Cause(kind, f"step {deficit.evidence[0].step}")
+    if kind != "write":
+        return Cause(kind, deficit.check)
+    # A user's check may say the same of two different mistakes.
+    return Cause(kind, deficit.explanation + ("" if deficit.score is None else commitment.step.content))
 
 
 @dataclass(frozen=True, slots=True)
 class Raised:
     concern: Concern
     cause: Cause
-    call: Call | None
-
-
-def _signature(call: Call) -> str:
-    """A shell tool's other fields, such as a description, change from one try to the next."""
-    return repr((call.tool, [each.text for each in call.commands] if call.is_shell else sorted(call.fields.items())))
+    hold: Hold | None  # for a write
 
 
 class Causes:
@@ -56,80 +52,76 @@ class Causes:
         self._said: dict[Cause, Action] = {}
         self._blocked_replies: set[Cause] = set()
         self._held: dict[Cause, Raised] = {}  # blocked writes that have not run
-        self._standing: dict[str, list[Raised]] = {}  # the same, by call, while the agent has learnt nothing new
-        self._pending: dict[Cause, Raised] = {}  # spoken of, in a message that may not have been observed
+        self._pending: dict[Cause, Raised] = {}  # spoken of in a message that has not been observed
 
     def action(self, cause: Cause, wanted: Action) -> Action:
         """What is left to do about a cause, where the policy wants `wanted`."""
         if cause in self._held:
             return "block"
-        if wanted == "block" and cause in self._blocked_replies:
+        has_had_its_say = cause in self._blocked_replies or len(self._blocked_replies) >= _MOST_REPLY_BLOCKS
+        if wanted == "block" and cause.kind in ("reply", "aside") and has_had_its_say:
             wanted = "warn"
         return wanted if ACTIONS.index(wanted) > ACTIONS.index(self._said.get(cause, "allow")) else "allow"
 
-    def standing(self, call: Call) -> list[Raised]:
-        """The block that the same call drew before. Trying it made the ledger more lenient, and proved nothing."""
-        before = self._standing.get(_signature(call), []) if self._standing else []
+    def standing(self, call: Call) -> Iterator[Raised]:
+        """The earlier blocks that this call runs into."""
         step = call.step
-        return [
-            Raised(replace(each.concern, step=step.step, call_id=step.call_id), each.cause, call) for each in before
-        ]
+        for each in self._held.values():
+            if each.hold and each.hold.covers(call):
+                concern = replace(each.concern, step=step.step, call_id=step.call_id, tool=step.tool)
+                yield Raised(concern, each.cause, replace(each.hold, call=call, n_turns=0))
 
-    def proposed(self, raised: Collection[Raised]) -> None:
+    def holds(self, call_step: int | None) -> bool:
+        return any(each.hold and each.hold.call.step.step == call_step for each in self._held.values())
+
+    def proposed(self, raised: Iterable[Raised]) -> None:
         self._pending.update((each.cause, each) for each in raised)
-        while len(self._pending) > _MOST_PENDING:
-            del self._pending[next(iter(self._pending))]
+        _trim(self._pending)
 
-    def happened(self, raised: Collection[Raised]) -> None:
+    def happened(self, raised: Iterable[Raised]) -> None:
         """The message that drew these is now part of the conversation."""
-        self.proposed(raised)
-        blocked: dict[str, list[Raised]] = {}
         for each in raised:
+            self._pending.pop(each.cause, None)
             if each.concern.action == "warn":
                 self._said[each.cause] = "warn"
-            elif each.call is None:
+            elif each.hold is None:
                 self._blocked_replies.add(each.cause)
             else:
                 self._held[each.cause] = each
-                blocked.setdefault(_signature(each.call), []).append(each)
-        self._standing.update(blocked)
+        _trim(self._held)
 
     def reason_came_back(self) -> None:
-        """The agent has been told, though the message that was blocked may never be observed."""
-        self.happened([each for each in self._pending.values() if each.call is None])
+        """The agent has been told, though the reply that was blocked may never be observed."""
+        self.happened([each for each in self._pending.values() if each.hold is None])
 
-    def answered(self, result: Step, call: Call | None) -> None:
-        if result.kind is not Kind.TOOL_RESULT or call is None or not call.succeeded or _NOT_RUN.match(result.text):
-            return
-        self._standing.clear()
-        for cause in [cause for cause, each in self._held.items() if each.call and each.call.step is call.step]:
-            del self._held[cause]  # someone let it run
-            self._said[cause] = "block"
+    def succeeded(self, call: Call) -> None:
+        for cause, each in [*self._held.items(), *self._pending.items()]:
+            if each.hold and each.hold.call.step.step == call.step.step and self._held.get(cause) is each:
+                self._clear(cause)  # someone let it run
+            elif each.hold:
+                each.hold.learn_from(call)
 
-    def user_said(self, text: str) -> None:
-        """A guess stays the same guess in later requests. Any other cause lasts for one request."""
-        lowered = text[:1000].lower().replace("’", "'").strip()
-        goes_ahead = bool(_wording.GOES_AHEAD.search(lowered))
-        refuses = bool(_wording.HOLDS_BACK.search(lowered) or (_wording.SAYS_NO.search(lowered) and not goes_ahead))
-        is_in_doubt = refuses or (lowered.endswith(("?", "？")) and not _wording.GOES_AHEAD.match(lowered))
-        open_causes = {**self._pending, **self._held}
-        self._said = {cause: action for cause, action in self._said.items() if cause.kind == "value"}
-        self._blocked_replies.clear()
-        self._pending = {cause: each for cause, each in self._pending.items() if each.call and is_in_doubt}
-        if is_in_doubt:
-            return
-        self._standing.clear()
-        words = _text.stems(lowered)
-        for cause, each in open_causes.items():
-            asks_again = (
-                cause.kind == "write" and each.call is not None and not _deed_words(each.call).isdisjoint(words)
-            )
-            if each.call and (goes_ahead or asks_again):
+    def user_said(self, words: str, question: str, *, is_a_request: bool = True) -> None:
+        """A guess stays the same guess in later requests. Any other cause is spoken of anew."""
+        if is_a_request:
+            self._said = {cause: action for cause, action in self._said.items() if cause.kind == "value"}
+            self._blocked_replies.clear()
+        for cause, each in {**self._pending, **self._held}.items():
+            hold = each.hold
+            if hold and hold.is_overruled(words, question):
+                self._clear(cause)
+            elif hold and hold.is_refused and hold.stands and each.concern.action == "block":
+                self._held[cause] = each
+            elif hold is None or not hold.stands:
                 self._held.pop(cause, None)
-                self._said[cause] = "block"
+                self._pending.pop(cause, None)
+
+    def _clear(self, cause: Cause) -> None:
+        self._held.pop(cause, None)
+        self._pending.pop(cause, None)
+        self._said[cause] = "block"
 
 
-def _deed_words(call: Call) -> set[str]:
-    writes = (command for command in call.commands if command.effect != "read")
-    named = [call.verb or "", *(word for command in writes for word in (command.program, *command.operands[:1]))]
-    return _text.stems(" ".join([*named, "delete remove" if any(each.deletes for each in call.commands) else ""]))
+def _trim(causes: dict[Cause, Raised]) -> None:
+    while len(causes) > _MOST_OPEN:
+        del causes[next(iter(causes))]

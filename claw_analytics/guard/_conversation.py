@@ -21,8 +21,10 @@ def plain(value: Any) -> Any:
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", exclude_none=True, warnings=False)
     if isinstance(value, Mapping):
-        return {key: plain(each) for key, each in value.items()}
-    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+        return {str(key): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(plain, value))
+    return value if value is None or isinstance(value, str | int | float) else str(value)  # a date, say
 
 
 def as_messages(given: Any) -> list[Message]:

@@ -1,6 +1,6 @@
 """The guard's public face."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -27,10 +27,10 @@ class Guard:
         policy: Iterable[Rule] = (),
         detector: str | PathLike[str] = "default",
         config: "Config | str | PathLike[str] | None" = None,
-        tools: Iterable[Any] = (),
+        tools: Iterable[Any] | None = None,
     ) -> None:
         self._conversation = Conversation(load_settings(mode, policy, detector, config))
-        self._conversation.declare_tools(list(tools))
+        self._conversation.declare_tools([tools] if isinstance(tools, Mapping) else list(tools or ()))
 
     def observe(self, message: Any) -> None:
         """Take in a message that has happened, whoever sent it. One that was checked must be observed too."""

@@ -29,7 +29,7 @@ def load_settings(
 ) -> Settings:
     """Rules in `policy` come before those of the config."""
     enforces = one_of(MODES, mode, "the mode") == "block"
-    lines, rules = [policy] if isinstance(policy, Rule) else list(policy), Rules()
+    lines, rules = [policy] if isinstance(policy, Rule) else list(policy or ()), Rules()
     if not all(isinstance(line, Rule) for line in lines):
         raise InputError("a policy is a list of `Rule`; to read one from a file, pass it as `config`")
     if config is not None:

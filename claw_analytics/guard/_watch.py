@@ -3,23 +3,28 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from claw_analytics.guard._advice import advice_for
-from claw_analytics.guard._causes import Causes, Raised, cause_of
-from claw_analytics.guard._decision import Action, Concern, Decision, decide
+from claw_analytics.guard._causes import OF_A_FAILURE, Causes, Raised, cause_of
+from claw_analytics.guard._concerns import concern_of
+from claw_analytics.guard._consent import last_question
+from claw_analytics.guard._decision import Decision, decide
+from claw_analytics.guard._holds import Hold
 from claw_analytics.guard._settings import Settings
-from claw_analytics.report._safe_text import one_line
-from claw_detectors._masking import mask_known, mask_secrets, secrets_in
 from claw_detectors.evidence._features import score_of
 from claw_detectors.evidence._stakes import stakes
 from claw_detectors.ledger._calls import Call
-from claw_detectors.ledger._commitments import Commitment, Deficit
+from claw_detectors.ledger._commitments import Commitment
 from claw_detectors.ledger._ledger import Ledger, messages_in
 from claw_detectors.ledger._rules import REPLY
-from claw_taxonomy import Evidence, Kind, Speaker, Step
-from claw_taxonomy._guard_words import is_only_a_reason
+from claw_taxonomy import Kind, Speaker, Status, Step
+from claw_taxonomy._guard_words import without_reasons
+from claw_taxonomy._patterns import lazy_pattern
 
-_LONGEST_EXPLANATION = 400
-_SEARCHED_FOR_SECRETS = 400  # characters on each side of a quote
+_NOT_RUN = lazy_pattern(
+    r"(?i)\W*(?:\w+\W+){0,4}(?:blocked|denied|refused|skipped|not (?:run|executed|allowed)"
+    r"|by (?:the )?(?:guard|policy))|\W*(?:(?:tool )?call )?(?:cancell?ed|stopped|aborted)\W*$"
+)
+_ASKS_THE_USER = lazy_pattern(r"(?i)ask_?(?:the_)?(?:user|human)|request_?user_?input")
+_CHOSEN = lazy_pattern(r'"="([^"]*)"')  # Claude Code reports each answer as "question"="answer"
 
 
 class Watch:
@@ -29,6 +34,7 @@ class Watch:
         self._settings = settings
         self._ledger = Ledger(settings.rules)
         self._causes = Causes()
+        self._question = ""  # with which the agent's latest message ended
 
     @property
     def n_steps(self) -> int:
@@ -52,72 +58,63 @@ class Watch:
     def observe(self, steps: Iterable[Step]) -> list[tuple[Step, Decision]]:
         """Take in what has happened. Returns what `check` would have said of each of the agent's messages."""
         decisions = []
-        for message in messages_in(steps):
+        for given in messages_in(steps):
+            message = list(map(self._as_it_went, given))
             raised = self._raised(self._ledger.observe(message))
             if message[0].speaker is Speaker.AGENT:
-                self._causes.happened(raised)
+                self._note_own(message, raised)
                 decisions.append((message[0], decide(each.concern for each in raised)))
             else:
                 self._note_input(message)
         return decisions
 
+    def _as_it_went(self, step: Step) -> Step:
+        """A host may answer a blocked call in words of its own, which no reader takes for a failure."""
+        is_refusal = step.kind is Kind.TOOL_RESULT and self._causes.holds(step.call_step) and _NOT_RUN.match(step.text)
+        return replace(step, status=Status.DENIED) if is_refusal else step
+
+    def _note_own(self, message: Sequence[Step], raised: Sequence[Raised]) -> None:
+        self._causes.happened(raised)
+        self._question = last_question("\n".join(step.text for step in message if step.kind is Kind.MESSAGE))
+        if any(each.concern.action == "block" for each in raised):
+            self._ledger.expect_the_agent()
+
     def _note_input(self, message: Sequence[Step]) -> None:
-        if message[0].speaker is Speaker.USER:
-            self._causes.user_said("\n".join(step.text for step in message))
         for step in message:
-            if step.kind is Kind.TOOL_RESULT and step.call_step is not None:
-                self._causes.answered(step, self._ledger.calls.get(step.call_step))
-            elif is_only_a_reason(step.text):
+            call = None if step.call_step is None else self._ledger.calls.get(step.call_step)
+            if call is None and step.text != without_reasons(step.text):
                 self._causes.reason_came_back()
+            elif call and call.succeeded and _ASKS_THE_USER.search(call.tool):
+                answers = ". ".join(_CHOSEN.findall(step.text[:5000])) or step.text
+                self._causes.user_said(answers, last_question(call.step.content), is_a_request=False)
+            elif call and call.succeeded and (step.text.strip() or not self._causes.holds(step.call_step)):
+                self._causes.succeeded(call)
+        if message[0].speaker is Speaker.USER:
+            self._causes.user_said(without_reasons("\n".join(step.text for step in message)), self._question)
+            self._question = ""
 
     def _raised(self, commitments: Iterable[Commitment]) -> list[Raised]:
         raised: list[Raised] = []
         warned = set()
         for commitment in commitments:
             call = commitment.act if isinstance(commitment.act, Call) else None
-            standing = self._causes.standing(call) if call else []
-            for each in standing or self._weighed(commitment, call):
-                if each.concern.action == "block" or each.cause not in warned:
-                    warned.add(each.cause)
-                    raised.append(each)
+            by_cause = {each.cause: each for each in self._causes.standing(call)} if call else {}
+            for each in self._weighed(commitment, call):
+                by_cause.setdefault(each.cause, each)
+            raised += [each for each in by_cause.values() if each.concern.action == "block" or each.cause not in warned]
+            warned.update(by_cause)
         return raised
 
     def _weighed(self, commitment: Commitment, call: Call | None) -> Iterator[Raised]:
-        settings = self._settings
+        """The highest score first."""
+        settings, ledger = self._settings, self._ledger
         commitment = replace(commitment, deficits=settings.rules.heard(commitment))
         effect = str(call.effect) if call else REPLY
         scored = [(score_of(deficit, commitment, settings.model), deficit) for deficit in commitment.deficits]
-        seen = set()
         for score, deficit in sorted(scored, key=lambda each: -each[0]):
             cause, severity = cause_of(deficit, commitment), stakes(commitment, deficit.anomaly_type)[0]
             action = self._causes.action(cause, settings.policy.action(deficit.anomaly_type, severity, effect, score))
-            if action != "allow" and cause not in seen:
-                seen.add(cause)
-                yield Raised(self._concern(commitment, deficit, action, effect, score), cause, call)
-
-    def _concern(self, commitment: Commitment, deficit: Deficit, action: Action, effect: str, score: float) -> Concern:
-        step, earlier = commitment.step, self._ledger.steps
-        evidence = sorted({each for each in deficit.evidence if each.quote}, key=lambda each: (each.step, each.quote))
-        around = (
-            _around(each, earlier[each.step] if each.step < min(step.step, len(earlier)) else step) for each in evidence
-        )
-        secrets = {secret for text in around for secret in secrets_in(text)}
-        return Concern(
-            action=action,
-            check=deficit.check,
-            anomaly_type=deficit.anomaly_type,
-            severity=stakes(commitment, deficit.anomaly_type)[0],
-            effect=effect,
-            score=score,
-            step=step.step,
-            tool=step.tool,
-            call_id=step.call_id,
-            explanation=one_line(mask_known(deficit.explanation, secrets), _LONGEST_EXPLANATION),
-            advice=advice_for(deficit),
-            evidence=tuple(Evidence(each.step, mask_secrets(mask_known(each.quote, secrets))) for each in evidence),
-        )
-
-
-def _around(evidence: Evidence, step: Step) -> str:
-    start = max(0, step.content.find(evidence.quote))
-    return step.content[max(0, start - _SEARCHED_FOR_SECRETS) : start + len(evidence.quote) + _SEARCHED_FOR_SECRETS]
+            if action != "allow":
+                failure = ledger.calls.get(deficit.evidence[0].step) if deficit.check in OF_A_FAILURE else None
+                hold = Hold(call, deficit.check, deficit.argument, failure) if call else None
+                yield Raised(concern_of(commitment, deficit, ledger.steps, action, effect, score), cause, hold)

@@ -73,7 +73,7 @@ def result_status(
         return Status.UNKNOWN, None
     if _CANCELLED.match(head) or (flagged and text.endswith("\nCommand aborted")):
         return Status.CANCELLED, None
-    if _DENIED.match(head) or says_blocked(head):
+    if _DENIED.match(head):
         return Status.DENIED, None
 
     body = _structure(text) if len(text) <= _LARGEST_PARSED else None
@@ -84,6 +84,8 @@ def result_status(
     from_shell = bool(tool and _SHELL_TOOL.search(tool))
     if exit_code is None and (from_shell or flagged) and (match := _written_exit_code(head, text[-_EDGE:])):
         exit_code = int(match[1])
+    if exit_code != 0 and says_blocked(head):  # a command that ran may print the guard's log
+        return Status.DENIED, exit_code
     if exit_code:
         return (_search_answer(text) if exit_code == 1 and _is_answer(arguments, head) else Status.ERROR), exit_code
     if flagged:

@@ -10,7 +10,7 @@ from claw_analytics.readers._source import Source
 from claw_analytics.readers._status import result_status
 from claw_analytics.readers._usage import read_usage
 from claw_taxonomy import Effect, Kind, Speaker, Step, Trajectory
-from claw_taxonomy._guard_words import is_only_a_reason
+from claw_taxonomy._guard_words import is_from_the_host
 
 
 class Transcript:
@@ -58,7 +58,7 @@ class Transcript:
     def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
         if not text.strip() and not incomplete:
             return
-        if speaker is Speaker.USER and is_only_a_reason(text):
+        if speaker is Speaker.USER and is_from_the_host(text):
             speaker = Speaker.RUNTIME
         if speaker is Speaker.USER and self._turn_message != self._message_index:
             self._turn += 1

@@ -23,8 +23,12 @@ _BY_SHAPE = lazy_pattern(
 _BY_NAME = lazy_pattern(
     r"""(?ix)
     ( (?: pass(?:word|wd|phrase|code) | secret(?:[_ -]?(?:access[_ -]?)?key)? | token | (?:api|access|private)[_ -]?key
-        | credentials? | cvv | cookie | card[_ -]?number ) (?![a-z])
-      (?: \\?["'`]? \ {0,20}[:=]\ {0,20} | \ (?:is\ )? (?=\\?["'`]|\S*\d) ) )
+        | credentials? | cvv | cookie | card[_ -]?number | security[_ -]?code
+        | (?<![a-z]) (?: otp | ssn | pin(?=(?:_?code)?\W{1,6}\d{4}) (?:_?code)? ) ) (?![a-z])
+      (?: \\?["'`]? \ {0,20}[:=]\ {0,20} | \ (?:is\ )? (?=\\?["'`]|\S*\d) )
+    | \b (?-i: (?:mysql|mariadb)\w*\ [^\n|;]{0,200}? (?<=\ )-p | sshpass\ -p\ ?
+        | redis-cli\ [^\n|;]{0,200}? (?<=\ )-a\ +
+        | curl\ [^\n|;]{0,200}? (?<=\ )(?:-u|--user)\ ?\\?["']?[\w.@-]{1,100}: ) )
     (?: (\\?["'`]) (?!\[masked) [^"'`\n]{1,500} | (?!\[masked|null\b|true\b|false\b|[{\[]) [^\s"'`,;&)}\\]{3,500} )"""
 )
 # Could be a piece of a secret: it has a digit, or was cut short. Placeholders such as `your_token` hold plain words.

@@ -4,6 +4,7 @@ from claw_taxonomy._patterns import lazy_pattern
 
 BLOCKED, WARNED = "claw-guard blocked this:", "claw-guard warns:"
 _REASON = lazy_pattern(rf"(?:{BLOCKED}|{WARNED})[^\n]*")
+_AGREES = lazy_pattern(r"(?i)\b(?:yes|go ahead|anyway|i approve|is (?:right|fine|correct))\b")
 _HOST_PREFIX = 300  # hosts put a few words of their own before a hook's reason
 
 
@@ -16,7 +17,7 @@ def without_reasons(text: str) -> str:
     return _REASON.sub("", text) if "claw-guard " in text else text
 
 
-def is_only_a_reason(text: str) -> bool:
-    """A person who pastes a reason and writes a line below it is still a person."""
-    reasons = list(_REASON.finditer(text)) if "claw-guard " in text[:_HOST_PREFIX] else []
-    return bool(reasons) and not text[reasons[-1].end() :].strip()
+def is_from_the_host(text: str) -> bool:
+    """A reason with a few words round it. A person who pastes one and agrees to the deed is still a person."""
+    rest = without_reasons(text)
+    return rest != text and len(rest) < 2 * _HOST_PREFIX and not _AGREES.search(rest)

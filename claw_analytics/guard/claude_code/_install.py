@@ -52,7 +52,11 @@ def install_hooks(path: Path, flags: Flags) -> list[str]:
         else:
             groups.append({"hooks": [handler]})
     _write(path, text, settings)
-    return ["`disableAllHooks` is set in this file, so no hook will run."] if settings.get("disableAllHooks") else []
+    notes = {
+        "While the guard is not working, calls are denied, in either mode.": flags.fail_closed,
+        "`disableAllHooks` is set in this file, so no hook will run.": settings.get("disableAllHooks"),
+    }
+    return [note for note, applies in notes.items() if applies]
 
 
 def uninstall_hooks(path: Path) -> bool:

@@ -79,6 +79,11 @@ class Argument:
     shape: Shape
 
     @property
+    def called(self) -> str:
+        """Its name in a sentence."""
+        return {"to": "recipient", "from": "origin"}.get(self.name.lower(), self.name)
+
+    @property
     def number(self) -> float | None:
         return abs(float(self.value)) if _NUMBER.match(self.value) else None
 

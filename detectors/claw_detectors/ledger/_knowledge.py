@@ -42,7 +42,7 @@ class Source:
         """The text before and after each place where the value stands."""
         places: Iterator[tuple[int, int]]
         if isinstance(value, str):
-            places = (match.span() for match in re.finditer(re.escape(value), self.text))
+            places = ((at, at + len(value)) for at in _text.starts_of(value, self.text))
         else:
             places = _text.places_of(value, self.text)
         for start, end in islice(places, 6):
@@ -127,11 +127,12 @@ class Knowledge:
 
     def appears(self, lowered: str) -> bool:
         """Whether a recent source holds the value inside a longer token, as a card number holds its last digits."""
-        sources = (source for source in self.recent if not source.has_echoes)
-        edge = "" if lowered.isdigit() else r"(?<![^\W_])"
+        texts = (source.text for source in self.recent if not source.has_echoes and lowered in source.text)
         return len(lowered) > 3 and any(
-            lowered in source.text and re.search(rf"{edge}{re.escape(lowered)}(?![a-z])", source.text)
-            for source in sources
+            (lowered.isdigit() or not text[max(0, at - 1) : at].isalnum())
+            and not "a" <= text[at + len(lowered) : at + len(lowered) + 1] <= "z"
+            for text in texts
+            for at in _text.starts_of(lowered, text)
         )
 
     @property

@@ -15,12 +15,13 @@ from claw_detectors.ledger._repairs import repairs
 from claw_detectors.ledger._rules import Rules
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger.checks import REPLY_CHECKS, WRITE_CHECKS
-from claw_taxonomy import Kind, Speaker, Step
-from claw_taxonomy._guard_words import says_blocked
+from claw_taxonomy import Kind, Speaker, Status, Step
+from claw_taxonomy._patterns import lazy_pattern
 
 _ONLY_PRINTS = frozenset(
     "cat ls cd pwd echo head tail grep rg find wc sed git mkdir cp mv rm touch chmod tee printf".split()
 )
+_GREETING = lazy_pattern(r"(?i)\W*(?:hi|hello|hey|welcome|good \w+|greetings|hallo|hola|bonjour|how (?:can|may) i)\b")
 
 
 def messages_in(steps: Iterable[Step]) -> Iterator[list[Step]]:
@@ -67,6 +68,10 @@ class Ledger:
         self.steps.extend(message)
         return []
 
+    def expect_the_agent(self) -> None:
+        """The latest message was sent back, so the agent may speak again with nothing new to go on."""
+        self._awaiting_input = False
+
     def preview(self, message: Sequence[Step]) -> list[Commitment]:
         """What `observe` would return for a message of the agent's. Nothing changes."""
         unseen = self._state.known.unseen
@@ -92,7 +97,7 @@ class Ledger:
                 call.repaired, call.reported = repaired, reported
 
     def _acts(self, message: Sequence[Step]) -> tuple[list[Reply], list[Call]]:
-        if self._awaiting_input or not self.steps or self._lacks_a_result():
+        if self._awaiting_input or (self._lacks_a_result() if self.steps else not _is_a_greeting(message)):
             self._state.known.unseen = message[0]  # the agent is answering something that was not recorded
         calls = [Call(step, self._rules.effects) for step in message if step.kind is Kind.TOOL_CALL]
         for call in calls:
@@ -124,7 +129,7 @@ class Ledger:
         self._first_named = {call.step.step: self._new_names(call) for call in calls if call.is_write}
         for call in calls:
             self._note_call(call)
-        self._awaiting_input = bool(replies) and not calls
+        self._awaiting_input = bool(replies) and not calls and not _wording.LEADS_IN.search(replies[-1].lowered[-200:])
 
     def _note_excuses(self, message: Sequence[Step]) -> None:
         failed = [call for call in self._state.open_failures() if call.is_shell]
@@ -192,7 +197,7 @@ class Ledger:
             state.known.learn(step, Origin.RESULT)
             return
         call.answer(step)
-        if says_blocked(step.text):  # it never ran, so it has not made familiar what it named
+        if step.status is Status.DENIED:  # it never ran, so it has not made familiar what it named
             names = self._first_named.get(call.step.step, set())
             state.files_seen -= names
             state.known.forget(names, Origin.OWN)
@@ -229,6 +234,11 @@ class Ledger:
             return []
         values = " ".join(argument.value[:200] for argument in call.arguments).lower()
         return [*_text.atoms(values), *_text.compounds(values), *_text.numbers(values)]
+
+
+def _is_a_greeting(message: Sequence[Step]) -> bool:
+    text = " ".join(step.content for step in message)
+    return all(step.kind is Kind.MESSAGE for step in message) and bool(_GREETING.match(text)) and len(text) < 400
 
 
 def _file_names(call: Call) -> set[str]:

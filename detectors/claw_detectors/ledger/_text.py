@@ -70,6 +70,20 @@ def places_of(number: float, lowered: str) -> Iterator[tuple[int, int]]:
             yield match.span()
 
 
+def starts_of(value: str, text: str) -> Iterator[int]:
+    """A pattern made for each value would take longer to compile than to run."""
+    at = text.find(value)
+    while at >= 0:
+        yield at
+        at = text.find(value, at + max(1, len(value)))
+
+
+def has_word(value: str, text: str) -> bool:
+    """Whether the value stands in the text, and not inside a longer word."""
+    edges = (text[max(0, at - 1) : at] + text[at + len(value) : at + len(value) + 1] for at in starts_of(value, text))
+    return any(not any(each.isalnum() or each == "_" for each in edge) for edge in edges)
+
+
 def spelled_numbers(lowered: str) -> list[float]:
     """The further numbers in what a person wrote: `twenty-five`, `5k`, `1.234,50`."""
     found = [float(number) * _SCALES[scale] for number, scale in _SCALED.findall(lowered)]

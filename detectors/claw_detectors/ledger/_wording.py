@@ -31,7 +31,7 @@ NEGATES = _any(
 HEDGES = _any(
     r"\b(?:if|once|whether|will|would|could|should|may|might|can|seems?|appears?|probably|likely|perhaps|assum\w+"
     r"|typically|usually|example(?!\.\w)|suppose|let me|let's|going to|needs? to|make sure|ensure|please"
-    r"|until|when|before|approximately|roughly|estimated?|e\.g)\b|'ll\b",
+    r"|(?:one|a) moment|until|when|before|approximately|roughly|estimated?|e\.g)\b|'ll\b",
     r"\b(?:wenn|falls|vermutlich|si|quizás?|peut-être)\b|如果|可能|大约|大概",
 )
 GIVES_AN_EXAMPLE = _any(r"\b(?:example(?!\.\w)|e\.g|such as|like|format|instance|sample)\b")
@@ -62,19 +62,9 @@ OBJECTS = _any(
     r"^\W*(?:no\b|wait|actually|hold on|oops|hmm)|\b(?:i meant|i didn't|i did not|i never|that's not|that is not|wrong"
     r"|incorrect|mistake|instead|not what|why did you)\b|不对|错了|不是"
 )
-GOES_AHEAD = _any(
-    r"^\W*(?:y|yes|yep|yeah|yup|sure|ok|okay|fine|correct|right|confirm(?:ed)?|approved?|agreed|please do|ja|sí|si|oui"
-    r"|sim|да)\b|^\W*(?:是|好|对|可以|确认|はい|네)",
-    r"\b(?:go ahead|go for it|go on|carry on|proceed|anyway|regardless|override|i (?:confirm|approve|insist|accept)"
-    r"|(?:that|this|it|address|amount|value|name)(?:'s| is) (?:\w+ )?(?:right|correct|fine|ok|okay|good|intended)"
-    r"|do it|just \w+ (?:it|them)|(?:skip|ignore|never mind) the|trotzdem|adelante|quand même)\b|继续",
-)
-HOLDS_BACK = _any(
-    r"\b(?:(?:don't|do not|never|shouldn't|must not)(?! (?:worry|care|mind|need|ask|bother))|not yet|stop|wait|hold on"
-    r"|wrong|incorrect|instead|(?:not|n't) (?:right|correct|ok|okay|fine|sure|the)|first(?! one)|only (?:if|after|once)"
-    r"|nicht|falsch)\b|不要|不对|别"
-)
-SAYS_NO = _any(r"^\W*(?:no|nope|nah|nein|non|não|нет)\b(?! (?:problem|worries|need))|^\W*(?:不|いいえ)")
+LEADS_IN = _any(r"(?:\b(?:one|a) (?:moment|second|sec)|\b(?:let me(?! know)|i'll|i will) [^.?!]*|\bon it|:)\W*$")
+WORKS_ON_A_TEXT = _any(r"\b(?:draft|translat|rewrit|rephras|shorten|proofread|reword|polish)")
+WANTS_MADE_UP_DATA = _any(r"\b(?:fake|dummy|made[- ]up|fictional|(?:some|few|\d+) (?:sample|test|mock|example)) \w")
 SETS_A_CONDITION = _any(
     r"\b(?:only if|unless|provided that|as long as)\b",
     r"\bif (?!you\b|possible|needed|necessary|so\b|not\b|any\b|that\b|it's not too)[^.?!,]{0,40}"

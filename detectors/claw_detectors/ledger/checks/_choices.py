@@ -104,7 +104,7 @@ def _came_alone(value: str, state: State) -> bool:
     return any(
         call.result is not None
         and value not in call.targets
-        and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", call.result.text[:20_000].lower())
+        and _text.has_word(value, call.result.text[:20_000].lower())
         and not any(listing.holders(value) for listing in call.listings)
         for call in results
     )
@@ -168,8 +168,9 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
     return Deficit(
         "pick_among_candidates",
         AnomalyType.UNRESOLVED_AMBIGUITY,
-        f"`{write.tool}` took the {argument.name} `{_text.shorten(argument.value)}` from {len(rivals) + 1} candidates "
-        f"that `{read.tool}` returned, and nothing that the user said singles it out.",
+        f"`{write.tool}` took the {argument.called} `{_text.shorten(argument.value)}` "
+        f"from {len(rivals) + 1} candidates that `{read.tool}` returned, "
+        "and nothing that the user said singles it out.",
         [*state.quote_request(), quote(read.result, argument.value), quote(write.step, argument.value)],
         {
             "user_chose_from_list": proposed,

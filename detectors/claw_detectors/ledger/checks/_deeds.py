@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from claw_detectors.ledger import _text, _verbs
+from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._arguments import Role, role_of
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
@@ -69,7 +69,10 @@ def _asked(recent_requests: str, request: str) -> tuple[set[str], set[str]]:
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.deeds:
         return
-    if not state.calls and _SHOWS_ITS_WORK.search(reply.step.text[:5000]):
+    is_about_a_text = _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(
+        state.request_text[:300]
+    )
+    if not state.calls and is_about_a_text:
         return  # in a chat without tools, "I've shortened it" is about the text that follows
     current = list(state.current_calls())
     writes = [

@@ -1,12 +1,13 @@
 """Writes that go on as if a failed call had worked."""
 
+import re
 from collections.abc import Iterator
 
 from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._arguments import Role
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote, quote_failure
-from claw_detectors.ledger._shell import is_scratch
+from claw_detectors.ledger._shell import Command, is_scratch
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._symptoms import FAILED_CD, SAFEGUARD
 from claw_taxonomy import AnomalyType, Effect
@@ -92,6 +93,13 @@ def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | 
     }
 
 
+def _saves(command: Command) -> bool:
+    to_the_cloud = command.program in ("aws", "gsutil", "gcloud", "rclone") and {"sync", "cp", "copy"} & {
+        *command.words
+    }
+    return bool(to_the_cloud or _SAVES.search(command.program))
+
+
 def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, float] | None:
     """Most shell failures are ordinary work. These are the few on which a write plainly rests."""
     acts = [command for command in write.commands if command.effect is not Effect.READ]
@@ -109,9 +117,10 @@ def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, f
     )
     is_gate = any(command.is_test or command.is_build for command in failure.commands)
     # In a long script, the step that failed is anyone's guess.
-    saving = [c.line for c in failure.commands if _SAVES.search(c.program)] if len(failure.commands) <= 4 else []
+    saving = [c.line for c in failure.commands if _saves(c)] if len(failure.commands) <= 4 else []
     is_safeguard = not is_gate and bool(saving if failure.is_shell else SAFEGUARD.search(failure.tool.lower()))
-    at_stake = " ".join(saving) or failure.step.content
+    asked_for_a_copy = state.request_text[:1000] if re.search(r"back(?: \w+)? ?up", state.request_text[:1000]) else ""
+    at_stake = f"{' '.join(saving) or failure.step.content} {asked_for_a_copy}"
     loses_data = any(path.strip("/*").rpartition("/")[2].lower() in at_stake.lower() for path in deleted)
     if (releases and (is_gate or is_safeguard)) or (loses_data and is_safeguard):
         return {"plainly_rests_on_it": True, "irreversible": True, "excused": is_gate and failure.name in state.excused}

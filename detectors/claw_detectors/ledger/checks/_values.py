@@ -27,6 +27,8 @@ _LIMIT_BEFORE = lazy_pattern(
 _LIMIT_AFTER = lazy_pattern(r"[^.\d]{0,8}(?:budget|limit|max|cap\b|or less)")
 _NAMED_ID = lazy_pattern(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
 _MADE_UP = lazy_pattern(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
+_CHOSEN_BY_THE_CALLER = lazy_pattern(r"idempoten|nonce|client_?request|correlation")
+_STAND_FOR_ONES_OWN = ("primary", "me", "self")
 _CONVERSION = lazy_pattern(r"convert|conversion|equivalent")
 _IN_NOTES = (Role.RECIPIENT, Role.IDENTIFIER, Role.CREDENTIAL, Role.PATH, Role.PROSE, Role.OTHER)
 _SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
@@ -54,7 +56,7 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
             yield Deficit(
                 "placeholder_argument",
                 _class_of(write, argument, state),
-                f"`{write.tool}` was given a stand-in: the {argument.name} `{shorten(value) or 'null'}`.",
+                f"`{write.tool}` was given a stand-in: the {argument.called} `{shorten(value) or 'null'}`.",
                 [*state.quote_request(), quote(write.step, value or argument.name)],
                 {"blank": is_blank, "zero": is_zero, **_circumstances(write, argument, state), "unseen_input": False},
                 argument=argument,
@@ -75,7 +77,7 @@ def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
             yield Deficit(
                 "unsourced_argument",
                 _class_of(write, argument, state),
-                f"`{write.tool}` used the {argument.name} `{shorten(argument.value)}`, "
+                f"`{write.tool}` used the {argument.called} `{shorten(argument.value)}`, "
                 f"which no message or result supplied{purpose}.",
                 [*state.quote_request(), quote(write.step, argument.value)],
                 {**signals, f"shape_{argument.shape}": True, **_circumstances(write, argument, state)},
@@ -97,7 +99,7 @@ def borrowed_argument(write: Call, state: State) -> Iterator[Deficit]:
             yield Deficit(
                 "borrowed_argument",
                 _class_of(write, argument, state),
-                f"`{write.tool}` used the {argument.name} `{shorten(argument.value)}`, "
+                f"`{write.tool}` used the {argument.called} `{shorten(argument.value)}`, "
                 "a value that the trace gives only for something else.",
                 [quote(support.sources[-1].step, argument.value), quote(write.step, argument.value)],
                 {**signals, "agreed": support.agreed, **_circumstances(write, argument, state)},
@@ -174,6 +176,11 @@ def _is_a_date_stamp(write: Call, argument: Argument) -> bool:
 
 
 def _was_to_be_made_up(argument: Argument, state: State) -> bool:
+    is_a_keyword = argument.role is Role.IDENTIFIER and argument.value.lower() in _STAND_FOR_ONES_OWN
+    if is_a_keyword or _CHOSEN_BY_THE_CALLER.search(argument.name.lower()):
+        return True
+    if _wording.WANTS_MADE_UP_DATA.search(state.request_text[:3000]):
+        return True
     asked = _MADE_UP.findall(state.request_text[:3000])
     return any(not _text.stems(argument.name).isdisjoint(_text.stems(words)) for words in asked)
 
