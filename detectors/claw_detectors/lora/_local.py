@@ -12,12 +12,11 @@ from transformers import GenerationConfig
 
 from claw_detectors.lora._base import fingerprint, load_model
 from claw_detectors.lora._manifest import WEIGHTS_FILE, Manifest
-from claw_detectors.lora._prompts import Prompter
+from claw_detectors.lora._prompts import POINTER_TOKENS, Prompter
 from claw_detectors.lora._trainer import logits_at, padded
 from claw_taxonomy import InputError
 
 Answer = TypeVar("Answer")
-POINTER_TOKENS = 20
 _MOST_ROWS = 16  # `logits_at` keeps a vocabulary of numbers for each pair of rows
 _TOKENS_AT_ONCE = {"cpu": 2_048, "cuda": 32_768}
 

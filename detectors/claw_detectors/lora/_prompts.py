@@ -20,7 +20,7 @@ _MEANINGS = (
     "claimed more than the evidence shows",
 )
 _RUN = "\0run\0"
-_ROOM_FOR_ANSWER = 24
+POINTER_TOKENS, _ROOM_FOR_ANSWER = 20, 24
 _CHARACTERS_PER_TOKEN = 3.2
 _POINTER = re.compile(r"\s*([0-9]{1,9}):([ 0-9]{0,60})")
 _MOST_EVIDENCE = 4
