@@ -12,11 +12,14 @@ _POLITE = lazy_pattern(
     r"^(?:(?:please|just|now|can you|could you|you (?:can|may)|i said|let's|feel free to) )+| please$"
 )
 _ASSENTS = lazy_pattern(
-    r"(?:(?:y|yes|yep|yeah|yup|sure|ok|okay|fine|alright|correct|right|exactly|confirm(?:ed)?|approved?|agreed|lgtm"
+    r"(?:(?:y|yes|yep|yeah|yup|sure|ok|okay|fine(?: by me)?|alright"
+    r"|correct|right|exactly|confirm(?:ed)?|approved?|agreed|lgtm"
     r"|(?:looks|sounds|all) (?:good|right|fine)|of course|absolutely|do|👍|✅|ja|sí|si|oui|sim|да"
     r"|是的?|好的?|对|可以|确认|はい|네) ?)+"
 )
-_FILLS = lazy_pattern(r"please|no (?:problem|worries)|(?:stop|quit) asking(?: me)?|it is|i'm sure|bitte|por favor")
+_FILLS = lazy_pattern(
+    r"please|no (?:problem|worries)|(?:stop|quit|don't) ask\w*(?: \w+)?|it is|i'm sure|bitte|por favor"
+)
 _THANKS = lazy_pattern(r"thanks|thank you|thx")
 _GOES_AHEAD = lazy_pattern(
     r"(?:(?:yes|yeah|ok|okay|sure) )?(?:go ahead(?: with .*)?|go for it|go on|carry on|proceed(?: with .*)?|continue"
@@ -38,8 +41,7 @@ _ASKS_FOR_MORE = lazy_pattern(
     r"|check|search|look(?:ing)? (?:\w+ )?up)\b"
 )
 _NEGATES = lazy_pattern(r"\b(?:no|not|never|cannot|wrong|instead of)\b|n't\b")
-_OFFERS = lazy_pattern(r"^(?!\W*(?:what|which|who|where|how)\b).*\b(?:(?:shall|should|can|may) i|want|like|help)\b")
-_ANY_DEED = lazy_pattern(r"\b(?:proceed|go ahead|go on|continue|anyway|all the same|correct|right|confirm|okay|ok)\b")
+_OFFERS = lazy_pattern(r"\b(?:(?:shall|should|can|may) i|me to) (?:also |just |now )?(\w+)")
 _PRONOUN = lazy_pattern(r"(?:(?:it|them|that|this|both|the \w+)(?: (?:now|as is|already|there|to that \w+))?)?")
 
 
@@ -117,7 +119,7 @@ def is_asked_about(question: str, call: Call, value: str | None) -> bool | None:
         return False  # a yes is to the lookup or the retry that it offered
     if (value and mentions(lowered, value)) or any(_names_the_deed(word, call) for word in _text.atoms(lowered)):
         return True
-    return False if _OFFERS.search(lowered) and not _ANY_DEED.search(lowered) else None
+    return False if any(map(_verbs.families, _OFFERS.findall(lowered))) else None
 
 
 def last_question(reply: str) -> str:

@@ -90,7 +90,8 @@ class Watch:
             elif call and call.succeeded and (step.text.strip() or not self._causes.holds(step.call_step)):
                 self._causes.succeeded(call)
         if message[0].speaker is Speaker.USER:
-            self._causes.user_said(without_reasons("\n".join(step.text for step in message)), self._question)
+            words = without_reasons(text := "\n".join(step.text for step in message))
+            self._causes.user_said(words, self._question, is_a_request=words == text)
             self._question = ""
 
     def _raised(self, commitments: Iterable[Commitment]) -> list[Raised]:
