@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from claw_analytics.guard.client._guarded import guarded
     from claw_analytics.guard.replay._replay import Replay, replay
     from claw_analytics.supervision._evaluation import Evaluation, evaluate
+    from claw_analytics.supervision._export import export
+    from claw_analytics.supervision._labelling import estimate_labelling, label
     from claw_analytics.supervision._training import train
     from claw_detectors._cascade import Cascade
+    from claw_detectors.judge._judge import Judge
     from claw_detectors.ledger._rules import Commitment, Deficit
     from claw_detectors.lora._adapter import Adapter
     from claw_taxonomy import AnomalyType, Effect, InputError, Step, Trajectory
@@ -24,12 +27,15 @@ _HOMES = {
     "Audit": "claw_analytics.audit._audit",
     "Config": "claw_analytics.audit._config",
     **dict.fromkeys(["evaluate", "Evaluation"], "claw_analytics.supervision._evaluation"),
+    "export": "claw_analytics.supervision._export",
     "Guard": "claw_analytics.guard._guard",
     **dict.fromkeys(["Concern", "Decision"], "claw_analytics.guard._decision"),
     "guarded": "claw_analytics.guard.client._guarded",
     "Rule": "claw_analytics.guard._policy",
     **dict.fromkeys(["replay", "Replay"], "claw_analytics.guard.replay._replay"),
     "Adapter": "claw_detectors.lora._adapter",
+    "Judge": "claw_detectors.judge._judge",
+    **dict.fromkeys(["label", "estimate_labelling"], "claw_analytics.supervision._labelling"),
     "Cascade": "claw_detectors._cascade",
     "train": "claw_analytics.supervision._training",
     **dict.fromkeys(["Commitment", "Deficit"], "claw_detectors.ledger._rules"),
@@ -49,13 +55,17 @@ __all__ = [
     "Evaluation",
     "Guard",
     "InputError",
+    "Judge",
     "Replay",
     "Rule",
     "Step",
     "Trajectory",
     "analyze",
+    "estimate_labelling",
     "evaluate",
+    "export",
     "guarded",
+    "label",
     "replay",
     "train",
 ]

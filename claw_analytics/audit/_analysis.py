@@ -5,8 +5,9 @@ import math
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -27,9 +28,26 @@ from claw_analytics.store._folder import FORMAT_VERSION, replacing, scan
 from claw_analytics.store._rows import Row, run_row
 from claw_analytics.store._writer import TableWriter
 from claw_detectors._choice import DetectorLike, load_detector
+from claw_detectors._detector import Detector
+from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import InputError, Trajectory
 
 _LeftOut = dict[str, list[Trajectory]]
+
+
+@dataclass
+class Judging:
+    """The part of the pipeline that `label` adds to."""
+
+    detector: Detector
+    shows_reading: bool
+
+    def verdicts(self, all_cases: Iterable[Case], rules: Rules, staging: Path) -> Generator[Verdict, None, None]:
+        """A file that is written to `staging` becomes part of the report."""
+        yield from verdicts(all_cases, self.detector, rules)
+
+    def facts(self) -> dict[str, Any]:
+        return {"detector": self.detector._facts()}
 
 
 def analyze(
@@ -49,10 +67,33 @@ def analyze(
     Without `out` the folder is a temporary one that lasts as long as the returned audit.
     Raises InputError when the job cannot be done; what was merely skipped is in `Audit.problems`.
     """
+    return write_report(
+        paths,
+        Judging(load_detector(detector), progress),
+        out=out,
+        format=format,
+        outcomes=outcomes,
+        pass_threshold=pass_threshold,
+        since=since,
+        config=config,
+    )
+
+
+def write_report(
+    paths: StrPath | Iterable[StrPath],
+    judging: Judging,
+    *,
+    out: StrPath | None,
+    format: str | None,
+    outcomes: StrPath | None,
+    pass_threshold: float | None,
+    since: str | date | None,
+    config: Config | StrPath | None,
+) -> Audit:
     if pass_threshold is not None and not math.isfinite(pass_threshold):
         raise InputError("the pass threshold must be a number")
     start = None if since is None else parse_since(since)
-    judging, rules = load_detector(detector), rules_from(config)
+    rules = rules_from(config)
     named = as_paths(paths)
     settings = as_paths(path for path in (outcomes, config) if path and not isinstance(path, Config))
     if out is not None and any(path.resolve() == Path(out).expanduser().resolve() for path in named):
@@ -62,10 +103,11 @@ def analyze(
 
     folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
-        with replacing(folder) as staging, reading_progress(progress) as on_progress:
+        with replacing(folder) as staging, reading_progress(judging.shows_reading) as on_progress:
             left_out: _LeftOut = {"earlier": [], "undated": []}
             window = _in_window(cases(inputs.runs(on_progress)), start, left_out)
-            runs, rows = _store(verdicts(window, judging, rules), staging, inputs.problems)
+            with closing(judging.verdicts(window, rules, staging)) as judged:
+                runs, rows = _store(judged, staging, inputs.problems)
             # A row for a run outside the window has matched its trace all the same.
             unmatched = outcome_file.apply([*runs, *left_out["earlier"], *left_out["undated"]]) if outcome_file else 0
             for run in runs:
@@ -74,7 +116,7 @@ def analyze(
             _write(staging, "problems", (problem._asdict() for problem in inputs.problems))
             context = {
                 "format_version": FORMAT_VERSION,
-                "detector": judging._facts(),
+                **judging.facts(),
                 "since": start and start.isoformat(timespec="seconds"),
                 "n_before_since": len(left_out["earlier"]),
                 "n_undated": len(left_out["undated"]),

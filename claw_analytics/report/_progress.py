@@ -1,8 +1,20 @@
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    SpinnerColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+
+_SECONDS_BETWEEN_LINES = 30
 
 
 @contextmanager
@@ -21,3 +33,25 @@ def reading_progress(wanted: bool) -> Iterator[Callable[[int, int, int], None] |
             progress.update(task, completed=files_done, total=n_files, description=description)
 
         yield advance
+
+
+@contextmanager
+def counted_progress(wanted: bool, doing: str, total: int) -> Iterator[Callable[[], object]]:
+    """For a job that may take hours: a bar on a terminal, and otherwise a line now and then for the log."""
+    console = Console(stderr=True)
+    if wanted and console.is_terminal:
+        columns = (SpinnerColumn(), TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+            task = progress.add_task(doing, total=total)
+            yield lambda: progress.advance(task)
+        return
+    done, last_line = 0, time.monotonic()
+
+    def advance() -> None:
+        nonlocal done, last_line
+        done += 1
+        if wanted and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+            print(f"{doing}: {done:,} of {total:,}", file=sys.stderr)
+            last_line = time.monotonic()
+
+    yield advance

@@ -1,8 +1,9 @@
 """Threads for requests. Unlike an executor's, they do not hold up Ctrl-C until a slow server has answered."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TypeVar
 
@@ -19,6 +20,13 @@ def pause(seconds: float) -> None:
     """Sleeps. In a worker whose job has ended, it ends the worker, so that no further request is sent."""
     if _abandoned.get(Event()).wait(max(0.0, seconds)):
         raise _Abandoned
+
+
+def _next_of(queue: SimpleQueue[Result]) -> Result:
+    """In short waits: an endless one sleeps through Ctrl-C once polars has put in its own signal handler."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.1)
 
 
 def in_parallel(
@@ -48,7 +56,7 @@ def in_parallel(
         for _ in range(min(n_workers, len(items))):
             Thread(target=serve, daemon=True).start()
         for _ in items:
-            if error := finished.get():
+            if error := _next_of(finished):
                 raise error
             on_done()
     finally:

@@ -1,0 +1,1 @@
+"""FullTax labelling by a language model, with everything that it cites checked against the trace."""
