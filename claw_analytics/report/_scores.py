@@ -21,9 +21,12 @@ RATE_NAMES = {
     "brier": "Brier score",
     "calibration_error": "calibration error",
     "macro_f1": "six-class macro F1",
+    "six_class_accuracy": "six-class accuracy",
     "class_accuracy": "class right",
     "onset_accuracy": "onset right",
+    "onset_error": "onset error, messages",
 }
+_BY_CLASS_AND_ONSET = {"six_class_accuracy": "six-class accuracy", "macro_f1": "macro F1", "onset_error": "onset error"}
 _SLICES = {"overall": "all", "high_confidence": "high confidence", "passing": "passing runs"}
 _PARTS_SHOWN = 12
 
@@ -60,6 +63,12 @@ def print_evaluation(console: Console, summary: Mapping[str, Any]) -> None:
         )
         if len(parts) > 1:
             console.print("", plain_table([column, "runs", "precision", "recall", "F1"], rows))
+        if len(parts) > 1 and column == "model":
+            finer = (
+                [part[column] or "unknown", *(rate(part, name) for name in _BY_CLASS_AND_ONSET)]
+                for part in parts[:_PARTS_SHOWN]
+            )
+            console.print("", plain_table([column, *_BY_CLASS_AND_ONSET.values()], finer))
         if len(parts) > _PARTS_SHOWN:
             console.print(f"and {len(parts) - _PARTS_SHOWN} more in --json")
     console.print()

@@ -39,6 +39,7 @@ class Agreement:
         self._given_class = np.array([_class_of(pair.verdict) for pair in pairs], dtype=str)
         self._has_onsets = np.array([bool(p.label.onsets) and p.verdict.onset_message is not None for p in pairs], bool)
         self._onset_is_right = np.array([p.verdict.onset_message in p.label.onsets for p in pairs], dtype=bool)
+        self._onset_distance = np.array([_onset_distance(pair) for pair in pairs], dtype=float)
 
         self._scored = np.flatnonzero(np.isfinite(self._scores))
         self._score_rank = np.unique(-self._scores[self._scored], return_inverse=True)[1]
@@ -105,14 +106,20 @@ class Agreement:
 
     def _rates(self, weights: Floats) -> dict[str, float]:
         truth, flagged = self._truth, self._flagged
-        both_classified = truth & flagged & (self._true_class != _UNCLASSIFIED) & (self._given_class != _UNCLASSIFIED)
+        classified, class_is_right = self._true_class != _UNCLASSIFIED, self._true_class == self._given_class
+        both_classified = truth & flagged & classified & (self._given_class != _UNCLASSIFIED)
+        names_classes = not flagged.any() or (self._given_class[flagged] != _UNCLASSIFIED).any()
+        has_classes = not truth.any() or classified[truth].any()
+        placed = self._has_onsets & flagged
         class_f1 = [_precision_recall(*masks, weights)["f1"] for masks in self._classes.values()]
         return {
             **self._verdict_rates(weights),
             **self._ranking(weights[self._scored]),
             "macro_f1": float(np.nanmean(class_f1)) if weights @ both_classified else np.nan,
-            "class_accuracy": _share(self._true_class == self._given_class, both_classified, weights),
-            "onset_accuracy": _share(self._onset_is_right, self._has_onsets & flagged, weights),
+            "six_class_accuracy": _share(class_is_right, classified & names_classes & has_classes, weights),
+            "class_accuracy": _share(class_is_right, both_classified, weights),
+            "onset_accuracy": _share(self._onset_is_right, placed, weights),
+            "onset_error": _ratio(weights @ (self._onset_distance * placed), weights @ placed),
         }
 
     def _ranking(self, weights: Floats) -> dict[str, float]:
@@ -138,6 +145,11 @@ def _class_of(verdict: ReferenceLabel | Label) -> str:
     return (
         _CLEAN if verdict.is_anomaly is False else str((verdict.is_anomaly and verdict.anomaly_type) or _UNCLASSIFIED)
     )
+
+
+def _onset_distance(pair: Pair) -> int:
+    given = pair.verdict.onset_message
+    return 0 if given is None else min((abs(given - onset) for onset in pair.label.onsets), default=0)
 
 
 def _precision_recall(truth: NDArray[np.bool_], given: NDArray[np.bool_], weights: Floats) -> dict[str, float]:
