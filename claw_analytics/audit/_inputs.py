@@ -1,15 +1,21 @@
-"""The runs under some paths: trace files in nested folders, and report folders that are named outright."""
+"""The runs under some paths: trace files in nested folders, and report folders and pools that are named outright."""
 
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from claw_analytics.audit._families import Case, cases
 from claw_analytics.readers._files import TraceFiles
 from claw_analytics.readers._source import Problem, Source
+from claw_analytics.readers._spool import Spool
 from claw_analytics.store._folder import check_report, is_report, scan
 from claw_analytics.store._rows import read_runs
+from claw_datasets import _pools
+from claw_datasets._hub import local_copy
+from claw_datasets._openclawbench_release import release_files
 from claw_detectors.evidence._model import is_model
 from claw_detectors.lora._manifest import is_adapter
 from claw_taxonomy import InputError, Trajectory
@@ -17,6 +23,7 @@ from claw_taxonomy import InputError, Trajectory
 StrPath = str | os.PathLike[str]
 OnProgress = Callable[[int, int, int], None]  # files done, files in all, runs read
 _NEVER_TRACES = frozenset([".git", "node_modules", "__pycache__"])
+_BESIDE_A_RELEASE = ("README.md", "LICENSE", ".gitattributes", ".cache")
 _PROBLEMS_NAMED = 5
 
 
@@ -30,7 +37,9 @@ class Inputs:
         self._paths = paths
         self._visited = {path.resolve() for path in leave_out}
         self._reports_passed: list[Path] = []
-        self._entries = [entry for path in paths for entry in self._named(path)]
+        self._spool = Spool()
+        self._relatives: dict[str, tuple[int, list[int]]] = {}  # of a pool's runs: first step, subagents in the spool
+        self._entries = [entry for path in paths for entry in self._named(local_copy(path))]
         self._files = TraceFiles(self.problems, self._entries, format)
 
     def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
@@ -50,7 +59,22 @@ class Inputs:
         if not first_seen:
             raise InputError(self._what_was_found())
 
+    def cases(self, on_progress: OnProgress | None = None) -> Iterator[Case]:
+        """The runs, ready to be judged. A pool's rows bring what they need of relatives that it left out."""
+        for case in cases(self.runs(on_progress)):
+            if case.run.key in self._relatives:
+                first_step, places = self._relatives[case.run.key]
+                case = replace(case, first_step=first_step, subagents=list(map(self._spool.get, places)))
+            yield case
+
+    def _pooled(self, folder: Path) -> Iterator[Trajectory]:
+        for run, first_step, subagents in _pools.read_runs(folder):
+            self._relatives[run.key] = first_step, [self._spool.put(tuple(steps)) for steps in subagents]
+            yield run
+
     def _stored(self, folder: Path) -> Iterator[Trajectory]:
+        if _pools.is_pool(folder):
+            return self._pooled(folder)
         self.problems.extend(Problem(*row) for row in scan(folder, "problems").collect().iter_rows())
         return read_runs(folder)
 
@@ -60,7 +84,14 @@ class Inputs:
         if path.is_dir() and is_report(path):
             check_report(path)
             yield path
+        elif _pools.is_pool(path):
+            _pools.check_pool(path)
+            yield path
         else:
+            if release := release_files(path):
+                # These hold the runs, even where one of them is also named as the labels.
+                self._visited -= {each.resolve() for file in release.values() for each in (file, file.parent)}
+                self._visited |= {(path / name).resolve() for name in _BESIDE_A_RELEASE}
             yield from self._walk(path)
 
     def _walk(self, root: Path) -> Iterator[Path]:
@@ -78,7 +109,7 @@ class Inputs:
                     Source(path, self.problems).report(None, "skipped: not a regular file")
                 elif is_model(path) or is_adapter(path):
                     continue
-                elif is_report(path):
+                elif is_report(path) or _pools.is_pool(path):
                     self._reports_passed.append(path)
                 elif path == root or not (path.name in _NEVER_TRACES or (path / "pyvenv.cfg").exists()):
                     pending.extend(sorted(path.iterdir(), reverse=True))
@@ -98,5 +129,8 @@ class Inputs:
         ]
         if len(self.problems) > _PROBLEMS_NAMED:
             lines.append(f"  and {len(self.problems) - _PROBLEMS_NAMED} more")
-        lines += [f"  {path} is a report folder, which is read only when named" for path in self._reports_passed[:3]]
+        lines += [
+            f"  {path} is a {'report folder' if is_report(path) else 'pool'}, which is read only when named"
+            for path in self._reports_passed[:3]
+        ]
         return "\n".join([*lines, f"Formats read: {', '.join(self._files.formats)}."])

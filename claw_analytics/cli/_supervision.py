@@ -8,12 +8,19 @@ from typer import Option
 import claw_analytics as ca
 from claw_analytics.cli import _detectors, _options
 
-_Labels = Annotated[Path, Option(metavar="FILE", help="JSONL, JSON or CSV with `id` and `is_anomaly`.")]
+_Labels = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE_OR_FOLDER",
+        help="JSONL, JSON or CSV with `id` and `is_anomaly`; or a pool, a report folder or OpenClawBench's release. "
+        "By default PATH's own.",
+    ),
+]
 
 
 def evaluate(
     paths: _options.Paths,
-    labels: _Labels,
+    labels: _Labels = None,
     detector: Annotated[str | None, Option(metavar="NAME_OR_FOLDER", help=_detectors.HELP)] = None,
     model: _detectors.Model = None,
     base_url: _detectors.BaseUrl = None,
@@ -34,7 +41,10 @@ def evaluate(
     from claw_analytics.report._safe_text import masked
     from claw_analytics.report._scores import print_errors, print_evaluation
     from claw_analytics.report._terminal import new_console
+    from claw_analytics.supervision._label_sources import own_labels
 
+    if labels is None:
+        labels, split = own_labels(paths, split, "test")
     judging = _detectors.chosen("default" if detector is None else detector, model, base_url, cascade, budget)
     evaluation = ca.evaluate(
         paths,
@@ -58,8 +68,8 @@ def evaluate(
 
 def train(
     paths: _options.Paths,
-    labels: _Labels,
     out: Annotated[Path, Option(metavar="FOLDER", help="The model folder to write.")],
+    labels: _Labels = None,
     kind: Annotated[
         str, Option(metavar="evidence|lora", help="Weights for the checks, or a language model.")
     ] = "evidence",
@@ -86,7 +96,10 @@ def train(
     from claw_analytics.report._scores import print_adapter_training, print_training
     from claw_analytics.report._terminal import new_console
     from claw_analytics.supervision._card import CARD_RATES
+    from claw_analytics.supervision._label_sources import own_labels
 
+    if labels is None:
+        labels, split = own_labels(paths, split, "train")
     start = None if base.lower() == "none" else base
     recipe = {name: value.strip() for name, _, value in (each.partition("=") for each in settings or ())}
     facts = ca.train(

@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from claw_analytics.audit._families import Case, cases
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._progress import reading_progress
+from claw_analytics.store._folder import is_report
+from claw_analytics.supervision._label_sources import detector_of, folder_labels
+from claw_datasets._hub import local_copy
 from claw_datasets._labels import ReferenceLabel, read_labels
 from claw_datasets._references import RunIndex, may_be_meant
 from claw_taxonomy import InputError, Speaker, Trajectory
 
 Digest = TypeVar("Digest")
+Row = TypeVar("Row", bound=ReferenceLabel)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +66,9 @@ def match_labels(
     every_run: bool = False,
 ) -> Matches[Digest]:
     """`digests` reduces the runs, in order, as they are read: those that a label may name, or `every_run`."""
-    in_split = _of_split(read_labels(path), split, path)
+    source = local_copy(path)
+    given: Sequence[ReferenceLabel] = folder_labels(source, split) if source.is_dir() else read_labels(source)
+    in_split = of_split(given, split, path)
     labels = [label for label in in_split if label.is_anomaly is not None]
     if not labels:
         raise InputError(f"{path}: no row says whether its run is anomalous")
@@ -78,7 +84,7 @@ def match_labels(
                 yield case
 
     with reading_progress(progress) as on_progress:
-        reduced = list(digests(wanted(cases(inputs.runs(on_progress)))))
+        reduced = list(digests(wanted(inputs.cases(on_progress))))
     by_key = dict(zip(agent_messages, reduced, strict=True))
 
     found, causes = rows_by_run(labels, runs, path)
@@ -95,6 +101,10 @@ def match_labels(
         matches.warnings.append(f"{n_astray} label(s) give an onset that is no assistant message; onsets count from 0.")
     if len(labels) < len(in_split):
         matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
+    if is_report(source):
+        matches.warnings.append(f"The labels are the verdicts of {detector_of(source)}, mistakes included.")
+    elif source.is_dir() and split is None:
+        matches.warnings.append("The labels of both the train and the test split were used; --split takes one.")
     matches.note_problems(inputs)
     return matches
 
@@ -102,7 +112,7 @@ def match_labels(
 def labelled_cases(matches: Matches[Digest], inputs: Inputs) -> Iterator[tuple[Labelled[Digest], Case]]:
     """A second reading, for work that needs a run's steps and its label at once."""
     by_key = {each.run.key: each for each in matches.labelled}
-    return ((by_key[case.run.key], case) for case in cases(inputs.runs()) if case.run.key in by_key)
+    return ((by_key[case.run.key], case) for case in inputs.cases() if case.run.key in by_key)
 
 
 def rows_by_run(
@@ -124,7 +134,7 @@ def rows_by_run(
     return found, causes
 
 
-def _of_split(labels: list[ReferenceLabel], split: str | None, path: Path) -> list[ReferenceLabel]:
+def of_split(labels: Sequence[Row], split: str | None, path: Path) -> list[Row]:
     chosen = [label for label in labels if split is None or label.split.lower() == split.lower()]
     if not chosen:
         present = ", ".join(sorted({label.split for label in labels} - {""})[:10]) or "none"

@@ -75,14 +75,19 @@ def label_cells(cells: dict[str, Any]) -> dict[str, Any]:
     anomaly_type = column_name(cell_text(cells.get("v2_l2", cells.get("l2"))).lower())
     confidence = cell_text(cells.get("v2_confidence")).lower()
     places = {step.id: step.message_index for step in reversed(parse_run(cells).steps) if step.id}
+    cited = cells.get("v2_evidence_steps")
+    is_judged = "v2_is_anom" in cells
     return {
         "id": cells["trajectory_id"],
         "model": cells["source_model"],
         "is_anomaly": cells.get("v2_is_anom", cells.get("is_anomaly")),
         "anomaly_type": anomaly_type if anomaly_type in list(AnomalyType) else None,
         "onset": places.get(_step_id(cells.get("v2_onset"))),
+        "evidence": [places[id] for id in map(_step_id, cited if isinstance(cited, list) else ()) if id in places],
         "confidence": confidence if confidence in list(Confidence) else None,
         "rationale": cells.get("v2_rationale"),
+        "labelled_by": "OpenClawBench's judge" if is_judged else "OpenClawBench's annotators",
+        "model_labelled": is_judged,
         "split": cells.get("split"),
         "group": cells["trajectory_id"],  # runs that share an id stay on one side of a split
     }
