@@ -6,9 +6,11 @@ CORPUS ?= ../shared
 export CORPUS
 
 LABELS := datasets/labels/corpus.jsonl
+# The release that the tests are run with. They need no GPU, so a CPU build of it will do.
+TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
 
-.PHONY: demo test lint model scorecard guard-speed
+.PHONY: demo test lint model scorecard guard-speed lora-run
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -34,6 +36,20 @@ scorecard: $(VENV)/.installed $(PEERS)/.installed
 guard-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
 
+SMALL_RECIPE := max_tokens=512 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
+	activation_checkpointing=false save_every=4
+TRAIN_SMALL := $(BIN)/claw-analyze train $(CORPUS)/corpus/runs --labels $(LABELS) --split open --kind lora \
+	--base HuggingFaceTB/SmolLM2-135M-Instruct $(addprefix --set ,$(SMALL_RECIPE))
+
+# About an hour and a half on one core. `make scorecard` then reads benchmarks/lora/.
+lora-run: $(VENV)/.dev-installed
+	$(TRAIN_SMALL) --set epochs=1 --out $(VENV)/lora/tuned --json > benchmarks/lora/training.json
+	$(TRAIN_SMALL) --set epochs=0 --out $(VENV)/lora/untuned
+	for name in tuned untuned; do \
+		$(BIN)/python benchmarks/lora_verdicts.py --runs $(CORPUS)/corpus/runs --labels $(LABELS) \
+			--adapter $(VENV)/lora/$$name --out benchmarks/lora/$$name.csv || exit; \
+	done
+
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)
 	$(PEERS)/bin/python -m pip install --quiet tracelint==0.14.0 agentdebugx==0.5.2
@@ -45,5 +61,6 @@ $(VENV)/.installed: pyproject.toml
 	touch $@
 
 $(VENV)/.dev-installed: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet torch==$(TORCH)
+	$(BIN)/python -m pip install --quiet --editable '.[dev,lora]'
 	touch $@

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from claw_analytics.guard._causes import OF_A_FAILURE, Causes, Raised, cause_of
+from claw_analytics.guard._causes import OF_A_FAILURE, Cause, Causes, Raised, cause_of
 from claw_analytics.guard._concerns import concern_of
 from claw_analytics.guard._consent import last_question
 from claw_analytics.guard._decision import Decision, decide
@@ -96,7 +96,7 @@ class Watch:
 
     def _raised(self, commitments: Iterable[Commitment]) -> list[Raised]:
         raised: list[Raised] = []
-        warned = set()
+        warned: set[Cause] = set()
         for commitment in commitments:
             call = commitment.act if isinstance(commitment.act, Call) else None
             by_cause = {each.cause: each for each in self._causes.standing(call)} if call else {}

@@ -14,8 +14,8 @@ from claw_analytics.supervision._export_reading import UNNAMED_TASK, Waiting
 from claw_analytics.supervision._label_sources import folder_labels
 from claw_analytics.supervision._matching import of_split, settings_among
 from claw_datasets import _pools
-from claw_datasets._credits import CreditedLabel, read_credited
 from claw_datasets._hub import is_hub_name, local_copy
+from claw_datasets._labels import ReferenceLabel, read_labels
 from claw_datasets._pool_choice import Member, Settings, choose
 from claw_datasets._pool_rows import PooledRun
 from claw_taxonomy import AnomalyType, InputError
@@ -85,8 +85,8 @@ def export(
     return {**facts, "warnings": _warnings(facts, given, unmatched, inputs, rows.n_astray)}
 
 
-def _labels_in(source: Path, split: str | None) -> list[CreditedLabel]:
-    return of_split(folder_labels(source, split) if source.is_dir() else read_credited(source), split, source)
+def _labels_in(source: Path, split: str | None) -> list[ReferenceLabel]:
+    return of_split(folder_labels(source, split) if source.is_dir() else read_labels(source), split, source)
 
 
 class _Rows:
@@ -100,7 +100,7 @@ class _Rows:
         unfit = sorted({group for group, mask in groups if group.startswith(UNNAMED_TASK) or mask.name(group) != group})
         self._renamed = {group: f"[group-{number}]" for number, group in enumerate(unfit, 1)}
 
-    def of(self, member: Member) -> tuple[PooledRun, CreditedLabel]:
+    def of(self, member: Member) -> tuple[PooledRun, ReferenceLabel]:
         key, group, label = member.candidate.key, member.candidate.group, member.label
         pooled, mask = self._waiting.pooled(key), self._waiting.held[key].mask
         messages = {step.message_index for step in pooled.run.steps}
@@ -155,7 +155,7 @@ def _split_figures(members: Sequence[Member]) -> dict[str, Any]:
 
 
 def _warnings(
-    facts: dict[str, Any], labels: Sequence[CreditedLabel], unmatched: Sequence[str], inputs: Inputs, n_astray: int
+    facts: dict[str, Any], labels: Sequence[ReferenceLabel], unmatched: Sequence[str], inputs: Inputs, n_astray: int
 ) -> list[str]:
     warnings = [
         f"The {side} split holds only {'anomalous' if part['n_anomalous'] else 'normal'} runs."

@@ -8,15 +8,14 @@ from typing import Any
 
 from claw_analytics.audit._families import Case
 from claw_analytics.readers._fields import encodable, parse_json
-from claw_datasets._cells import is_unknown
 from claw_datasets._pool_rows import PooledRun
 from claw_detectors._masking import MASK, mask_known, mask_secrets, secrets_in
+from claw_detectors._pseudonyms import Pseudonyms
 from claw_taxonomy import Step
 
 _NAMES = ("trajectory_id", "parent_id", "format", "model", "task_id", "trial", "source")
 _FOLDERS = re.compile(r"(?<![^\s(=,])(?:file://|~|[A-Za-z]:)?[/\\](?:[^/\\\n]*[/\\])+(?=[^/\\])")
 _PSEUDONYM = re.compile(r"\[masked(?:-\d+)?\]")
-_SHORTEST, _LONGEST_PLAIN_WORD, _MOST_PSEUDONYMS = 3, 8, 500
 
 
 def plain_name(name: str) -> str:
@@ -24,32 +23,10 @@ def plain_name(name: str) -> str:
     return _FOLDERS.sub("", mask_secrets(encodable(name)))
 
 
-def _secrets(steps: Sequence[Step]) -> list[str]:
-    """The values to hide wherever they stand, in order of appearance."""
-    found = dict.fromkeys(secret for step in steps for secret in sorted(secrets_in(step.content)))
-    calls = "".join(step.arguments or "" for step in steps) if found else ""
-
-    def bare(secret: str) -> str:
-        """A password that ends a sentence is the one that a later call sends without the full stop."""
-        return secret.rstrip(".?:!") if secret.rstrip(".?:!") in found else secret.rstrip(".?:")
-
-    def is_distinct(secret: str) -> bool:
-        if len(secret) < _SHORTEST or is_unknown(secret) or f'"{secret}":' in calls:
-            return False
-        # A short plain word is ordinary text, as in `token: expired`, unless a call sent it.
-        return not secret.isalpha() or len(secret) >= _LONGEST_PLAIN_WORD or f'"{secret}"' in calls
-
-    return list(filter(is_distinct, dict.fromkeys(map(bare, found))))[:_MOST_PSEUDONYMS]
-
-
 class RunMask:
-    """Numbers each secret, so that a password which the user gave can still be told from an invented one."""
-
     def __init__(self, case: Case) -> None:
-        secrets = _secrets([step for steps in (case.run.steps, *case.subagents) for step in steps])
-        self._names = {secret: f"[masked-{number}]" for number, secret in enumerate(secrets, 1)}
-        listed = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))
-        self._anywhere = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nrt]))(?:{listed})(?![^\W_])") if secrets else None
+        self._pseudonyms = Pseudonyms([step for steps in (case.run.steps, *case.subagents) for step in steps])
+        self._mask = self._pseudonyms.mask
 
     def run(self, case: Case) -> PooledRun:
         run = case.run
@@ -62,10 +39,7 @@ class RunMask:
 
     def prose(self, text: str) -> str:
         """A rationale may quote a secret without its name, or a part of one."""
-        return mask_known(self._mask(encodable(text)), self._names)
-
-    def _mask(self, text: str) -> str:
-        return mask_secrets(self._anywhere.sub(lambda match: self._names[match[0]], text) if self._anywhere else text)
+        return mask_known(self._mask(encodable(text)), self._pseudonyms.secrets)
 
     def _steps(self, steps: Sequence[Step]) -> tuple[Step, ...]:
         return tuple(

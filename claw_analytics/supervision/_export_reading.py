@@ -10,7 +10,7 @@ from claw_analytics.audit._families import Case
 from claw_analytics.readers._fields import parse_json
 from claw_analytics.readers._spool import Spool
 from claw_analytics.supervision._export_masking import RunMask
-from claw_datasets._credits import CreditedLabel
+from claw_datasets._labels import ReferenceLabel
 from claw_datasets._pool_choice import Candidate
 from claw_datasets._pool_rows import PooledRun
 from claw_datasets._references import RunIndex, may_be_meant
@@ -30,7 +30,7 @@ class Held:
 
 
 class Waiting:
-    def __init__(self, cases: Iterable[Case], labels: Sequence[CreditedLabel]) -> None:
+    def __init__(self, cases: Iterable[Case], labels: Sequence[ReferenceLabel]) -> None:
         self.held: dict[str, Held] = {}  # by key: the runs that a label may name
         self._labels = labels
         self._spool = Spool()
@@ -72,7 +72,7 @@ class Waiting:
     def candidates(self) -> tuple[list[Candidate], list[str]]:
         """One for each run, and the cause for each label that names no single run."""
         index, causes = RunIndex(self._runs.values()), []
-        by_key: defaultdict[str, list[CreditedLabel]] = defaultdict(list)
+        by_key: defaultdict[str, list[ReferenceLabel]] = defaultdict(list)
         for label in self._labels:
             try:
                 by_key[index.find(label.run).key].append(label)

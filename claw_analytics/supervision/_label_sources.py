@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from claw_analytics.store._folder import check_report, is_report, scan
-from claw_datasets._credits import CreditedLabel
 from claw_datasets._hub import local_copy
+from claw_datasets._labels import ReferenceLabel
 from claw_datasets._openclawbench_release import release_files, release_labels
 from claw_datasets._pools import is_pool, read_pool_labels
 from claw_datasets._references import Reference
@@ -17,7 +17,7 @@ from claw_taxonomy import InputError
 _VERDICT = "key is_anomaly anomaly_type onset_message severity recoverability confidence quality_tier rationale".split()
 
 
-def folder_labels(folder: Path, split: str | None) -> list[CreditedLabel]:
+def folder_labels(folder: Path, split: str | None) -> list[ReferenceLabel]:
     """`split` only spares reading: the labels of other splits may come too."""
     if is_pool(folder):
         return list(read_pool_labels(folder))
@@ -49,7 +49,7 @@ def detector_of(report: Path) -> str:
         raise InputError(f"{report / 'summary.json'} is damaged; run the analysis again") from None
 
 
-def _verdicts(report: Path) -> Iterator[CreditedLabel]:
+def _verdicts(report: Path) -> Iterator[ReferenceLabel]:
     check_report(report)
     findings, runs = scan(report, "findings"), scan(report, "trajectories")
     onsets = findings.group_by("key").agg(onsets=pl.col("onset_message").drop_nulls().unique().sort())
@@ -68,6 +68,6 @@ def _verdicts(report: Path) -> Iterator[CreditedLabel]:
     for row in rows.collect().iter_rows(named=True):
         onset = row["onset_message"]
         others = [each for each in row["onsets"] or () if each != onset]
-        yield CreditedLabel.model_validate(
+        yield ReferenceLabel.model_validate(
             {**row, **credit, "run": Reference(row["key"]), "onset": onset, "other_onsets": others}
         )

@@ -15,6 +15,8 @@ from claw_datasets._references import ID_COLUMNS, Reference
 from claw_datasets._rows import column_name, read_rows
 from claw_taxonomy import AnomalyType, Confidence, InputError, QualityTier, Recoverability, Severity
 
+TIER_NAMES = {"accepted": QualityTier.ACCEPTED, "repaired": QualityTier.REPAIRED}
+
 
 def _choice(value: Any) -> str | None:
     name = column_name(cell_text(value).lower())
@@ -37,6 +39,16 @@ def _known(choices: type[StrEnum]) -> BeforeValidator:
     return BeforeValidator(lambda value: name if (name := _choice(value)) in list(choices) else None)
 
 
+def _tier(value: Any) -> QualityTier | None:
+    """A tier that is not known vouches for nothing."""
+    known = {**TIER_NAMES, **{each.value: each for each in QualityTier}}
+    return None if is_unknown(value) else known.get(column_name(cell_text(value).lower()), QualityTier.UNRESOLVED)
+
+
+def _true_or_false(value: Any) -> bool | None:
+    return {"true": True, "false": False}.get(cell_text(value).lower())
+
+
 _Text = Annotated[str, BeforeValidator(cell_text)]
 
 
@@ -55,8 +67,10 @@ class ReferenceLabel(BaseModel):
     evidence: Annotated[tuple[int, ...], BeforeValidator(_any_indexes)] = ()
     severity: Annotated[Severity | None, _known(Severity)] = None
     recoverability: Annotated[Recoverability | None, _known(Recoverability)] = None
-    quality_tier: Annotated[QualityTier | None, _known(QualityTier)] = None
+    quality_tier: Annotated[QualityTier | None, BeforeValidator(_tier)] = None
     rationale: _Text = ""
+    labelled_by: Annotated[str | None, BeforeValidator(lambda value: cell_text(value) or None)] = None
+    model_labelled: Annotated[bool | None, BeforeValidator(_true_or_false)] = None
     group: _Text = ""
     split: _Text = ""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from claw_datasets._credits import CreditedLabel
+from claw_datasets._labels import ReferenceLabel
 from claw_datasets._openclawbench import is_label_header, label_cells
 from claw_datasets._references import Reference
 from claw_taxonomy import InputError
@@ -25,7 +25,7 @@ def release_files(folder: Path) -> dict[str, Path]:
     return {}
 
 
-def release_labels(folder: Path, split: str | None) -> list[CreditedLabel]:
+def release_labels(folder: Path, split: str | None) -> list[ReferenceLabel]:
     """The verified labels name the same runs as the judge's, so they are used only when asked for."""
     files = release_files(folder)
     chosen = [name for name in files if (name in _JUDGED if split is None else name == split.lower())]
@@ -43,7 +43,7 @@ def _holds_labels(file: Path) -> bool:
     return isinstance(row, dict) and is_label_header(row)
 
 
-def _labels(file: Path, split: str) -> Iterator[CreditedLabel]:
+def _labels(file: Path, split: str) -> Iterator[ReferenceLabel]:
     """A line at a time: the rows hold whole runs, and may pass the size that a label file is held to."""
     with file.open("rb") as lines:
         for number, line in enumerate(lines, 1):
@@ -60,9 +60,9 @@ def _labels(file: Path, split: str) -> Iterator[CreditedLabel]:
                 raise InputError(f"{file}, line {number}: {error}") from None
 
 
-def _label(row: object, split: str) -> CreditedLabel:
+def _label(row: object, split: str) -> ReferenceLabel:
     if not isinstance(row, dict) or not is_label_header(row):
         raise ValueError("it needs `source_model`, `trajectory_id` and a verdict")
     cells = label_cells(row)
     run = replace(Reference.from_cells(cells), is_exact=True)
-    return CreditedLabel.model_validate({**cells, "run": run, "split": split})
+    return ReferenceLabel.model_validate({**cells, "run": run, "split": split})

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claw_datasets._credits import TIER_NAMES, CreditedLabel
+from claw_datasets._labels import TIER_NAMES, ReferenceLabel
 from claw_taxonomy import Confidence, InputError, QualityTier
 
 CAUSES = {
@@ -52,13 +52,13 @@ class Candidate:
     group: str
     model: str | None
     root_model: str | None  # of the run that this one descends from
-    labels: Sequence[CreditedLabel]
+    labels: Sequence[ReferenceLabel]
 
 
 @dataclass(frozen=True, slots=True)
 class Member:
     candidate: Candidate
-    label: CreditedLabel
+    label: ReferenceLabel
     split: str
 
 
@@ -95,7 +95,7 @@ def choose(candidates: Sequence[Candidate], settings: Settings) -> tuple[list[Me
     return members, dict(dropped)
 
 
-def _shortfall(label: CreditedLabel, settings: Settings) -> str:
+def _shortfall(label: ReferenceLabel, settings: Settings) -> str:
     """A missing tier or confidence passes the default, and no stricter filter."""
     if label.is_anomaly is None:
         return "unjudged"
@@ -123,7 +123,7 @@ def _preference(member: Member) -> tuple[bool, int, str]:
     return member.split == "test", _SUREST_FIRST.index(member.label.confidence), member.candidate.key
 
 
-def _verdict(label: CreditedLabel) -> tuple[bool | None, str | None]:
+def _verdict(label: ReferenceLabel) -> tuple[bool | None, str | None]:
     return label.is_anomaly, label.anomaly_type if label.is_anomaly else None
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from claw_datasets._credits import CreditedLabel
+from claw_datasets._labels import ReferenceLabel
 from claw_datasets._references import Reference
 from claw_taxonomy import Effect, Kind, Speaker, Status, Step, Trajectory
 
@@ -58,7 +58,7 @@ class PooledRun(NamedTuple):
         return [self.run.steps, *self.subagents]
 
 
-def to_row(pooled: PooledRun, label: CreditedLabel) -> dict[str, Any]:
+def to_row(pooled: PooledRun, label: ReferenceLabel) -> dict[str, Any]:
     steps, *subagents = ([{name: getattr(step, name) for name in _STEP} for step in each] for each in pooled.threads)
     return {
         **{name: getattr(pooled.run, name) for name in _RUN},
@@ -77,8 +77,8 @@ def run_of(row: dict[str, Any], file: Path) -> PooledRun:
     return PooledRun(run, row["first_step"], list(map(_steps, row["subagents"])))
 
 
-def label_of(row: dict[str, Any], split: str) -> CreditedLabel:
-    return CreditedLabel.model_validate({**row, "run": Reference(row["key"]), "split": split})
+def label_of(row: dict[str, Any], split: str) -> ReferenceLabel:
+    return ReferenceLabel.model_validate({**row, "run": Reference(row["key"]), "split": split})
 
 
 def _steps(rows: list[dict[str, Any]]) -> tuple[Step, ...]:

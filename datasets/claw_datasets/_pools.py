@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from claw_datasets._credits import CreditedLabel
+from claw_datasets._labels import ReferenceLabel
 from claw_datasets._pool_rows import LABEL_COLUMNS, SCHEMA, PooledRun, label_of, run_of, to_row
 from claw_taxonomy import InputError
 
@@ -43,7 +43,7 @@ def read_runs(folder: Path) -> Iterator[PooledRun]:
             yield from (run_of(row, file) for row in frame.iter_rows(named=True))
 
 
-def read_pool_labels(folder: Path) -> Iterator[CreditedLabel]:
+def read_pool_labels(folder: Path) -> Iterator[ReferenceLabel]:
     for split, file, frame in _shards(folder, ["key", *LABEL_COLUMNS]):
         with _reading(file):
             yield from (label_of(row, split) for row in frame.iter_rows(named=True))
@@ -120,13 +120,13 @@ def write_marker(folder: Path, facts: dict[str, Any]) -> None:
     (folder / MARKER).write_text(json.dumps({**_HEADER, **facts}, indent=2) + "\n", "utf-8")
 
 
-def write_split(folder: Path, split: str, examples: Iterable[tuple[PooledRun, CreditedLabel]]) -> None:
+def write_split(folder: Path, split: str, examples: Iterable[tuple[PooledRun, ReferenceLabel]]) -> None:
     for number, rows in enumerate(_batches(examples)):
         file = folder.absolute() / "data" / f"{split}-{number:05}.parquet"
         pl.DataFrame(rows, schema=SCHEMA).write_parquet(file)
 
 
-def _batches(examples: Iterable[tuple[PooledRun, CreditedLabel]]) -> Iterator[list[dict[str, Any]]]:
+def _batches(examples: Iterable[tuple[PooledRun, ReferenceLabel]]) -> Iterator[list[dict[str, Any]]]:
     rows, size = [], 0
     for pooled, label in examples:
         rows.append(to_row(pooled, label))

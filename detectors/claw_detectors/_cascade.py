@@ -11,6 +11,12 @@ CLEAN_BELOW, ANOMALOUS_FROM = 0.12, 0.85
 _MOST_AT_ONCE = 1024
 
 
+def is_clear(label: Label, clean_below: float, anomalous_from: float) -> bool:
+    if label.is_anomaly is None or label.anomaly_score is None:
+        return False
+    return label.anomaly_score >= anomalous_from if label.is_anomaly else label.anomaly_score < clean_below
+
+
 class Cascade:
     """`first` settles the runs that it scores below `clean_below` or from `anomalous_from`. `then` gets the rest."""
 
@@ -34,7 +40,7 @@ class Cascade:
 
     def _labels(self, subjects: Sequence[Subject], on_done: Callable[[], object]) -> list[Label]:
         labels = self._cheap._labels(subjects, lambda: None)
-        doubtful = [place for place, label in enumerate(labels) if not self._is_clear(label)]
+        doubtful = [place for place, label in enumerate(labels) if not is_clear(label, *self._bounds)]
         for _ in range(len(labels) - len(doubtful)):
             on_done()
         self._n_settled += len(labels) - len(doubtful)
@@ -44,11 +50,6 @@ class Cascade:
         for place, label in zip(doubtful, second, strict=True):
             labels[place] = label
         return labels
-
-    def _is_clear(self, label: Label) -> bool:
-        if label.is_anomaly is None or label.anomaly_score is None:
-            return False
-        return label.anomaly_score >= self._bounds[1] if label.is_anomaly else label.anomaly_score < self._bounds[0]
 
     def _facts(self) -> dict[str, Any]:
         cheap, costly = self._cheap._facts(), self._costly._facts()

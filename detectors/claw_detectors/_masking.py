@@ -1,7 +1,7 @@
 """Hides credentials in text that is meant to be passed on. It goes by shape and by name, so it can miss one."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -33,7 +33,7 @@ _BY_NAME = lazy_pattern(
 )
 # Could be a piece of a secret: it has a digit, or was cut short. Placeholders such as `your_token` hold plain words.
 _FRAGMENT = lazy_pattern(r"(?<![\w+-])(?:(?=[\w+-]*\d)[\w+-]{6,}|[\w+-]{6,}(?=…))")
-_SHORTEST_KNOWN, _LONGEST_PLAIN_WORD, _MOST_PSEUDONYMS = 4, 8, 500
+_SHORTEST_KNOWN = 4
 
 
 def mask_secrets(text: str) -> str:
@@ -52,18 +52,3 @@ def mask_known(excerpt: str, secrets: Collection[str]) -> str:
         if secret.lower() in excerpt.lower():
             excerpt = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", MASK, excerpt, flags=re.IGNORECASE)
     return _FRAGMENT.sub(lambda word: MASK if word[0].lower() in lowered else word[0], excerpt)
-
-
-class Pseudonyms:
-    """Gives each secret of a run a number, so that a reader can still tell a given password from an invented one."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        found = (secret for text in texts for secret in sorted(secrets_in(text)))
-        self._names = {secret: f"[masked-{number}]" for number, secret in enumerate(dict.fromkeys(found), 1)}
-        # A short plain word is masked where a name gives it away, but is ordinary text elsewhere.
-        distinct = [each for each in self._names if not (each.isalpha() and len(each) < _LONGEST_PLAIN_WORD)]
-        listed = "|".join(map(re.escape, sorted(distinct[:_MOST_PSEUDONYMS], key=len, reverse=True)))
-        self._anywhere = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nrt]))(?:{listed})(?![^\W_])") if distinct else None
-
-    def mask(self, text: str) -> str:
-        return mask_secrets(self._anywhere.sub(lambda match: self._names[match[0]], text) if self._anywhere else text)

@@ -8,7 +8,6 @@ from typing import Any
 import polars as pl
 
 from claw_analytics.audit._config import Config
-from claw_analytics.audit._families import cases
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.guard._policy import Rule
@@ -90,7 +89,7 @@ def replay(
 def _unlabelled(inputs: Inputs, settings: Settings, progress: bool) -> Matches[Played]:
     matches: Matches[Played] = Matches([], [])
     with reading_progress(progress) as on_progress:
-        for case in cases(inputs.runs(on_progress)):
+        for case in inputs.cases(on_progress):
             matches.digests[case.run.key] = play(case, settings)
             matches.runs.append(replace(case.run, steps=()))
     matches.note_problems(inputs)

@@ -162,8 +162,13 @@ def fit(base: Any, lessons: Sequence[Lesson], recipe: Recipe, folder: Path, *, p
     is_main, started = trainer.is_world_process_zero(), time.monotonic()
     checkpoint = _resumable(folder / CHECKPOINTS, lessons, recipe, is_main)
     first_step = int(checkpoint.rpartition("-")[2]) if checkpoint else 0
-    if recipe.epochs:
-        trainer.train(resume_from_checkpoint=checkpoint)
+    try:
+        if recipe.epochs:
+            trainer.train(resume_from_checkpoint=checkpoint)
+    except torch.OutOfMemoryError:
+        raise InputError(
+            "the GPU ran out of memory: lower max_tokens or device_batch_size, or take a smaller base"
+        ) from None
     trainer.accelerator.wait_for_everyone()
     if not all(each.isfinite().all() for each in model.parameters() if each.requires_grad):
         raise InputError("training diverged: the weights are not finite. Lower learning_rate")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from claw_detectors._masking import Pseudonyms
+from claw_detectors._pseudonyms import Pseudonyms
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import Kind, Speaker, Step
@@ -24,7 +24,7 @@ def _values_in(text: str) -> set[str]:
 class Lines:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._pseudonyms = Pseudonyms(step.content[:_SEARCHED] for step in ledger.steps)
+        self._pseudonyms = Pseudonyms(ledger.steps)
         self._masked: dict[int, str] = {}
         self._lines: dict[tuple[int, int], str] = {}
         self.sources: dict[int, list[int]] = {}  # for a commitment, the steps that first gave its values
