@@ -153,3 +153,10 @@ def test_analyze_takes_the_judge_alone_or_in_a_cascade(cli, server):
     assert alone["n_flagged"] == 0 < cascaded["n_flagged"]
     usage = alone["detector"]["usage"]
     assert (usage["n_calls"], usage["n_cached"]) == (alone["n_judged"], cascade["n_passed_on"])
+
+
+def test_a_run_that_is_flagged_with_no_step_is_still_told_of(cli, server, tmp_path):
+    server.answer = lambda request: {**WHOLE, "onset_step": None}
+    traces = write(tmp_path / "runs.jsonl", [openai(FALSE_CLAIM, id="claim")])
+    assert "1 run flagged with no step named" in cli("label", traces, *server.flags, "--one-call").stdout
+    assert WHOLE["rationale"][:30] in cli("show", "claw-report", "claim").stdout

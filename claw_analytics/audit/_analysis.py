@@ -14,7 +14,7 @@ from typing import Any
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
-from claw_analytics.audit._families import Case, cases
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._judging import Verdict, as_rows, verdicts
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
@@ -105,7 +105,7 @@ def write_report(
     try:
         with replacing(folder) as staging, reading_progress(judging.shows_reading) as on_progress:
             left_out: _LeftOut = {"earlier": [], "undated": []}
-            window = _in_window(cases(inputs.runs(on_progress)), start, left_out)
+            window = _in_window(inputs.cases(on_progress), start, left_out)
             with closing(judging.verdicts(window, rules, staging)) as judged:
                 runs, rows = _store(judged, staging, inputs.problems)
             # A row for a run outside the window has matched its trace all the same.

@@ -41,6 +41,7 @@ def summarise(runs: pl.DataFrame, findings: pl.DataFrame) -> dict[str, Any]:
             for outcome, passed in _OUTCOMES.items()
         },
         "n_findings": findings.height,
+        "n_flagged_without_finding": _count(runs, is_anomaly=True, n_findings=0),
         "n_turns": turns,
         "findings_per_100_turns": 100 * findings.height / turns if turns else None,
         **{name: int(runs[name].sum()) for name in ("n_tool_calls", "n_tool_errors", "n_irreversible", "n_unresolved")},

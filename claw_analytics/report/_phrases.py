@@ -51,6 +51,8 @@ def costs(facts: Mapping[str, Any]) -> list[str]:
             f"{count(usage['n_calls'], 'model call')}, {usage['n_cached']:,} of them answered from the cache; "
             f"{usage['input_tokens']:,} tokens in and {usage['output_tokens']:,} out."
         )
+    if causes := facts.get("unresolved"):
+        found.append(f"Left unresolved by the judge: {', '.join(f'{n:,} {cause}' for cause, n in causes.items())}.")
     if cascade := facts.get("cascade"):
         total = cascade["n_settled"] + cascade["n_passed_on"]
         found.append(
@@ -71,6 +73,10 @@ def notes(summary: dict[str, Any]) -> list[str]:
             f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted "
             "or a model gave no answer; not counted as clean."
         )
+    if unplaced := summary["n_flagged_without_finding"]:
+        found.append(
+            f"{count(unplaced, 'run')} flagged with no step named: counted as flagged, but listed only in SQL."
+        )
     if summary["n_subagents"] and leads_with_gap(summary):
         found.append(f"The gap leaves out {count(summary['n_subagents'], 'subagent run')}: subagents have no outcome.")
     if summary["n_partial_rewards"]:
@@ -89,4 +95,4 @@ def notes(summary: dict[str, Any]) -> list[str]:
         found.append(
             f"{count(summary['n_problems'], 'problem')} with the input, listed in the report and the problems table."
         )
-    return found + costs(summary["detector"])
+    return found + costs({**summary["detector"], "unresolved": None} if "labels" in summary else summary["detector"])

@@ -26,8 +26,8 @@ def print_run(
         console.print(Text(f"A subagent of {one_line(run.parent_key or run.parent_id, 200)}"))
     if first_step := verdict["first_step"]:
         console.print(f"Steps before {first_step} are not judged here: they are a copy, or before --since.")
-    if verdict["is_anomaly"] is None:
-        console.print(verdict["rationale"])
+    if verdict["rationale"] and not findings:
+        console.print(Text(one_line(verdict["rationale"], 1000)))
 
     onsets: defaultdict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
     quotes: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)

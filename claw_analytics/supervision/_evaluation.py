@@ -85,7 +85,7 @@ def evaluate(
     facts = {"name": named["predictions"].name} if predictions else judging._facts()
     summary = {
         "detector": facts["name"],
-        **{name: facts[name] for name in ("usage", "cascade") if name in facts},
+        **{name: facts[name] for name in ("usage", "unresolved", "cascade") if name in facts},
         **figures(matches.labelled),
         "n_unmatched_labels": matches.n_unmatched,
     }

@@ -12,7 +12,7 @@ from typing import Any
 from claw_analytics.audit._analysis import Judging, write_report
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
-from claw_analytics.audit._families import Case, cases
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
 from claw_analytics.audit._judging import Verdict, verdicts
 from claw_analytics.report._labelling import cause_lines, estimate_lines
@@ -89,7 +89,7 @@ def _estimate(
     leave_out = as_paths(each for each in settings if each and not isinstance(each, Config))
     inputs, estimate, n_runs = Inputs(paths, leave_out=leave_out, format=format), Estimate(), 0
     with reading_progress(progress) as on_progress:
-        for case in cases(inputs.runs(on_progress)):
+        for case in inputs.cases(on_progress):
             n_runs += 1
             with suppress(Exception):  # a run that trips the ledger costs nothing, and the job itself reports it
                 if (subject := Subject(case.ledger(rules), case.first_step)).has_acted:
