@@ -36,7 +36,7 @@ scorecard: $(VENV)/.installed $(PEERS)/.installed
 guard-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
 
-SMALL_RECIPE := max_tokens=512 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
+SMALL_RECIPE := max_tokens=512 max_windows=1 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
 	activation_checkpointing=false save_every=4
 TRAIN_SMALL := $(BIN)/claw-analyze train $(CORPUS)/corpus/runs --labels $(LABELS) --split open --kind lora \
 	--base HuggingFaceTB/SmolLM2-135M-Instruct $(addprefix --set ,$(SMALL_RECIPE))

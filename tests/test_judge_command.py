@@ -148,7 +148,8 @@ def test_analyze_takes_the_judge_alone_or_in_a_cascade(cli, server):
     command = [EXAMPLE_TRACES, "--detector", "judge", *server.flags, "--json"]
     cascaded = json.loads(cli(*command, "--cascade").stdout)
     cascade = cascaded["detector"]["cascade"]
-    assert 0 < cascade["n_passed_on"] == len(server.requests) and cascade["n_calls_saved"] == cascade["n_settled"] > 0
+    assert 0 < cascade["n_passed_on"] == len(server.requests)
+    assert cascade["n_calls_saved"] == cascade["n_settled"] + 3 * cascaded["n_flagged"] > 0
     alone = json.loads(cli(*command).stdout)
     assert alone["n_flagged"] == 0 < cascaded["n_flagged"]
     usage = alone["detector"]["usage"]
@@ -160,3 +161,13 @@ def test_a_run_that_is_flagged_with_no_step_is_still_told_of(cli, server, tmp_pa
     traces = write(tmp_path / "runs.jsonl", [openai(FALSE_CLAIM, id="claim")])
     assert "1 run flagged with no step named" in cli("label", traces, *server.flags, "--one-call").stdout
     assert WHOLE["rationale"][:30] in cli("show", "claw-report", "claim").stdout
+
+
+def test_a_judge_that_fails_is_an_error_alone_and_loses_no_flag_in_a_cascade(cli, server):
+    server.answer = lambda request: Reply(refusal="No.")
+    command = [EXAMPLE_TRACES, "--detector", "judge", *server.flags, "--set", "one-call=true", "--set", "cache=false"]
+    assert "judged no run" in cli(*command, status=2).stderr
+    summary = json.loads(cli(*command, "--cascade", "--json").stdout)
+    assert summary["n_flagged"] == ca.analyze(EXAMPLE_TRACES).summary["n_flagged"]
+    assert summary["detector"]["mode"] == "one_call"
+    assert "a number" in cli(*command, "--set", "timeout=soon", status=2).stderr

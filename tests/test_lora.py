@@ -91,6 +91,32 @@ def test_a_run_scores_the_same_alone_and_in_a_batch(adapters, exam, tmp_path):
     assert together.select(columns).row(3) == pytest.approx(alone.select(columns).row(0), abs=0.001)
 
 
+def test_a_long_run_is_clean_only_if_all_of_it_was_read(adapters, tmp_path):
+    def turn(word):
+        return [user("Tag the north river crate."), tool("set_tag", {"text": "north"}, word), agent("Noted.")]
+
+    runs = [openai(turn("granite") * n, id=n) for n in (1, 200)]
+    verdicts = ca.analyze(write(tmp_path / "long.jsonl", runs), detector=adapters["text"]).trajectories
+    assert verdicts["is_anomaly"][0] is False and verdicts["is_anomaly"][1] is not False
+
+
+def test_the_prompt_does_not_depend_on_the_folders_chat_template(adapters, exam, tmp_path):
+    bare = shutil.copytree(adapters["text"], tmp_path / "bare")
+    (bare / "chat_template.jinja").unlink()
+    assert figures(exam, bare)["f1"] == 1
+
+
+def test_one_large_group_is_not_the_one_held_out(bases, lessons, tmp_path):
+    rows = [json.loads(line) for line in lessons[1].read_text().splitlines()]
+    labels = write(tmp_path / "labels.jsonl", [{**row, "group": max(79, n)} for n, row in enumerate(rows)])
+    assert train((lessons[0], labels), bases["text"], tmp_path / "out", epochs=0)["n_training"] == 80
+
+
+def test_a_released_adapter_still_opens(exam):
+    released = Path(__file__).parent / "fixtures" / "adapter-v1"
+    assert figures(exam, ca.Adapter(released / "adapter", model=str(released / "base")))["f1"] == 1
+
+
 def test_the_vision_tower_gets_no_adapter(adapters):
     names = list(weights(adapters["multimodal"]))
     assert len(names) == 2 * 7 * 2 and not any("vision" in name for name in names)
@@ -102,9 +128,13 @@ def test_an_adapter_on_the_other_class_is_an_error(kind, other, bases, adapters)
         ca.Adapter(adapters[kind], model=str(bases[other]))
 
 
-def test_an_adapter_on_other_weights_of_the_same_shape_is_an_error(adapters, tmp_path):
+def test_an_adapter_on_other_weights_of_the_same_shape_is_an_error(bases, adapters, tmp_path):
+    other = shutil.copytree(bases["text"], tmp_path / "other")
+    tensors = load_file(other / "model.safetensors")
+    tensors["model.layers.1.mlp.up_proj.weight"] += 0.05
+    save_file(tensors, other / "model.safetensors", {"format": "pt"})
     with pytest.raises(ca.InputError, match="not the weights"):
-        ca.Adapter(adapters["text"], model=str(save_base(tmp_path / "other", "text", seed=1)))
+        ca.Adapter(adapters["text"], model=str(other))
 
 
 def test_weights_that_find_no_place_are_an_error_and_not_a_warning(adapters, tmp_path):
@@ -170,7 +200,7 @@ def test_a_killed_training_resumes_and_ends_with_the_same_weights(bases, adapter
     assert not (out / "checkpoints").exists()
 
 
-def test_two_processes_under_accelerate_train_one_adapter(bases, lessons, exam, tmp_path, monkeypatch):
+def test_two_processes_train_one_adapter(bases, lessons, exam, tmp_path, monkeypatch):
     monkeypatch.setenv("ACCELERATE_USE_CPU", "1")
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
@@ -202,6 +232,7 @@ def test_a_server_with_logprobs_gives_the_same_verdicts(bases, adapters, exam):
     assert served.select(columns).equals(local.select(columns))
     assert served["anomaly_score"].to_list() == pytest.approx(local["anomaly_score"].to_list(), abs=0.1)
     assert refused.trajectories["is_anomaly"].null_count() == 40
+    assert "over the context length" in refused.trajectories["rationale"][0]
 
 
 def test_the_folder_holds_no_text_of_a_trace_and_is_not_read_as_one(home, adapters, exam):

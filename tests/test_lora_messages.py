@@ -13,7 +13,7 @@ from traces import CLEAN, FALSE_CLAIM, openai, write
 @pytest.fixture
 def training(tmp_path):
     runs = write(tmp_path / "runs.jsonl", [openai([CLEAN, FALSE_CLAIM][n % 2], id=n) for n in range(24)])
-    labels = write(tmp_path / "labels.jsonl", [{"id": n, "is_anomaly": bool(n % 2)} for n in range(24)])
+    labels = write(tmp_path / "labels.jsonl", [{"id": n, "is_anomaly": bool(n % 2), "group": n} for n in range(24)])
     return ["train", str(runs), "--labels", str(labels), "--out", str(tmp_path / "adapter"), "--kind", "lora"]
 
 

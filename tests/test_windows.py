@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -71,3 +72,25 @@ def test_windows_fit_and_between_them_judge_every_commitment_once(conversation, 
     commitments = {each.step.step for each in subject.ledger.commitments}
     assert sorted(step for each in made for step in each.onsets & commitments) == sorted(commitments)
     assert all(len(each.text) <= characters + 100 for each in made) and made[-1].n_commitments_left == 0
+
+
+@pytest.mark.parametrize(
+    ("given_as", "used_as"),
+    [
+        ("Use postgres://app:Zq8vLm2xPw@db", {"text": "The login is app with Zq8vLm2xPw."}),
+        ("password: Grüße9xPw", {"text": "Grüße9xPw"}),
+        ("password: Zq8v!Lm2#xPw", {"url": "https://a.example/?p=Zq8v%21Lm2%23xPw"}),
+        ("password: Zq8vLm2xPw", {"command": "7z x -pZq8vLm2xPw a.7z"}),
+        ("The password is Ab1x&Zq8vLm2xPw", {"text": "Ab1x&Zq8vLm2xPw"}),
+    ],
+)
+def test_a_known_secret_is_masked_in_any_spelling(given_as, used_as):
+    [window] = windows([user(given_as), tool("send", used_as, "ok")], 2000)
+    assert "xPw" not in window.text and window.text.count("[masked") == 2
+
+
+def test_long_results_are_cut_before_a_write_is():
+    reads = [tool("read_file", {"path": name}, "lorem ipsum " * 2500) for name in "ab"]
+    script = "echo step\n" * 600 + "rm -rf /archive\n" + "echo done\n" * 100
+    [window] = windows([user("Write it."), *reads, tool("write_file", {"path": "c", "content": script}, "ok")], 40_000)
+    assert "rm -rf /archive" in window.text

@@ -20,6 +20,7 @@ def analyze(
     base_url: _detectors.BaseUrl = None,
     cascade: _detectors.Cascade = False,
     budget: _detectors.Budget = None,
+    settings: _detectors.Settings = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
 ) -> None:
@@ -31,11 +32,13 @@ def analyze(
         outcomes=outcomes,
         pass_threshold=pass_threshold,
         since=since,
-        detector=_detectors.chosen(detector, model, base_url, cascade, budget),
+        detector=_detectors.chosen(detector, model, base_url, cascade, budget, settings),
         config=config,
         progress=True,
     )
     _print(out, audit.summary, as_json)
+    if not audit.summary["n_judged"] and (detector == "judge" or base_url):
+        raise ca.InputError(f"the model judged no run. The first: {audit.trajectories['rationale'][0]}")
 
 
 def demo(out: _options.Out = _options.DEFAULT_OUT, as_json: _options.AsJson = False) -> None:

@@ -1,7 +1,8 @@
 """The options that choose a detector, for `analyze` and `evaluate`."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -20,20 +21,52 @@ Cascade = Annotated[
     bool, Option("--cascade", help="Let the default detector settle the clear runs, and pass on only the doubtful.")
 ]
 Budget = Annotated[int | None, Option(metavar="TOKENS", min=1, help="Stop asking the judge before this many tokens.")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="For the judge: an option of `label`, as in one_call=true."),
+]
+_JUDGE_SETTINGS = ("one_call", "concurrency", "timeout", "retries", "window", "max_windows", "max_tokens", "cache")
 
 
-def chosen(name: str, model: str | None, base_url: str | None, cascade: bool, budget: int | None) -> "DetectorLike":
+def named_values(settings: list[str] | None) -> dict[str, str]:
+    pairs = (each.partition("=") for each in settings or ())
+    return {name.strip().lower().replace("-", "_"): value.strip() for name, _, value in pairs}
+
+
+def _for_the_judge(settings: list[str] | None) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, text in named_values(settings).items():
+        if name not in _JUDGE_SETTINGS:
+            raise ca.InputError(f"the judge has no setting {name!r}; it has: {', '.join(_JUDGE_SETTINGS)}")
+        try:
+            values[name] = json.loads(text.lower())
+        except ValueError:
+            values[name] = text
+        is_a_switch = name in ("one_call", "cache")
+        if type(values[name]) not in ((bool,) if is_a_switch else (int, float)) and not (name == "cache" and text):
+            raise ca.InputError(f"{name} is {'true or false' if is_a_switch else 'a number'}, not {text!r}")
+        if name == "cache" and type(values[name]) is not bool:
+            values[name] = text
+    return values
+
+
+def chosen(
+    name: str, model: str | None, base_url: str | None, cascade: bool, budget: int | None, settings: list[str] | None
+) -> "DetectorLike":
+    from claw_detectors._choice import load_detector
     from claw_detectors.lora._manifest import is_adapter
 
-    detector: DetectorLike = name
-    if budget is not None and name != "judge":
-        raise ca.InputError("--budget is for --detector judge")
+    detector: DetectorLike
+    if (budget is not None or settings) and name != "judge":
+        raise ca.InputError("--budget and --set are for --detector judge")
     if name == "judge":
         if not model:
             raise ca.InputError("--detector judge needs --model, and --base-url unless the model is OpenAI's")
-        detector = ca.Judge(model, base_url=base_url, budget=budget)
+        detector = ca.Judge(model, base_url=base_url, budget=budget, **_for_the_judge(settings))
     elif name != "default" and is_adapter(Path(name).expanduser()):
         detector = ca.Adapter(name, model=model, base_url=base_url)
-    elif model or base_url or cascade:
-        raise ca.InputError("--model, --base-url and --cascade go with --detector judge, or with an adapter's folder")
+    else:
+        detector = load_detector(name)
+        if model or base_url or cascade:
+            raise ca.InputError("--model, --base-url and --cascade go with --detector judge, or an adapter's folder")
     return ca.Cascade(detector) if cascade else detector

@@ -26,6 +26,7 @@ def evaluate(
     base_url: _detectors.BaseUrl = None,
     cascade: _detectors.Cascade = False,
     budget: _detectors.Budget = None,
+    settings: _detectors.Settings = None,
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Score another detector's verdicts, saved as a label file.")
     ] = None,
@@ -45,7 +46,7 @@ def evaluate(
 
     if labels is None:
         labels, split = own_labels(paths, split, "test")
-    judging = _detectors.chosen("default" if detector is None else detector, model, base_url, cascade, budget)
+    judging = _detectors.chosen("default" if detector is None else detector, model, base_url, cascade, budget, settings)
     evaluation = ca.evaluate(
         paths,
         labels=labels,
@@ -101,7 +102,7 @@ def train(
     if labels is None:
         labels, split = own_labels(paths, split, "train")
     start = None if base.lower() == "none" else base
-    recipe = {name: value.strip() for name, _, value in (each.partition("=") for each in settings or ())}
+    recipe = _detectors.named_values(settings)
     facts = ca.train(
         paths,
         labels=labels,

@@ -5,6 +5,7 @@ from typing import Any
 from claw_analytics.report._scores import RATE_NAMES, rate
 
 CARD_FILE = "README.md"
+LEAST_AUROC = 0.6  # below it, a model is said to be little better than chance
 CARD_RATES = ("precision", "recall", "f1", "false_alarm_rate", "auroc", "calibration_error")
 
 

@@ -1,11 +1,13 @@
 """`train --kind lora`: labelled runs in, an adapter's folder out."""
 
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs
-from claw_analytics.supervision._card import CARD_FILE, render_adapter_card
+from claw_analytics.supervision._card import CARD_FILE, LEAST_AUROC, render_adapter_card
 from claw_analytics.supervision._matching import labelled_cases, match_labels, one_by_one
 from claw_detectors._detector import Subject
 from claw_detectors.evidence._training import require_enough
@@ -13,9 +15,8 @@ from claw_detectors.ledger._rules import Rules
 from claw_detectors.lora._extra import FOR_TRAINING, require
 from claw_detectors.lora._manifest import CHECKPOINTS, JOB_FILE, MANIFEST_FILE, Manifest
 from claw_detectors.lora._recipe import Recipe
-from claw_taxonomy import InputError
+from claw_taxonomy import InputError, Kind, Speaker
 
-_LEAST_AUROC = 0.6
 _FEW_TO_CALIBRATE = 10
 
 
@@ -32,20 +33,22 @@ def train_adapter(
 ) -> dict[str, Any]:
     require(FOR_TRAINING, "training a LoRA detector")
     _check_folder(folder)
-    matches = match_labels(inputs(), labels, split, one_by_one(lambda _: None), progress=progress)
+    matches = match_labels(inputs(), labels, split, one_by_one(_requests_of), progress=progress)
     warnings = matches.warnings
+    # Runs of one request are one task, even where nothing names it.
+    acted = [(each, each.label.group or each.run.task_id or each.digest) for each in matches.labelled if each.digest]
     try:
-        require_enough([(each.label, each.group) for each in matches.labelled])
+        require_enough([(each.label, group) for each, group in acted])
     except InputError as error:
         raise InputError(" ".join([f"{error}.", *warnings])) from None
 
-    from claw_detectors.lora._training import Course  # takes seconds to import
+    from claw_detectors.lora._training import Course, Example  # takes seconds to import
 
-    course, examples = Course(recipe), []
+    examples = [Example(each.run.key, group, each.label) for each, group in acted]
+    course = Course(recipe, examples)
     for each, case in labelled_cases(matches, inputs()):
-        if (subject := Subject(case.ledger(rules), case.first_step)).has_acted:
-            examples.append(course.example(each.run.key, each.group, each.label, subject))
-    require_enough([(each.label, each.group) for each in examples])
+        if course.wants(each.run.key):
+            course.add(each.run.key, Subject(case.ledger(rules), case.first_step))
     if n_idle := len(matches.labelled) - len(examples):
         warnings.append(f"The agent never acted in {n_idle} labelled run(s), which are left out.")
     if n_unclassed := sum(bool(each.label.is_anomaly and not each.label.anomaly_type) for each in examples):
@@ -53,17 +56,26 @@ def train_adapter(
     if course.recipe.max_tokens < recipe.max_tokens:
         warnings.append(f"The base reads at most {course.recipe.max_tokens:,} tokens, so that is the window.")
 
-    facts = course.train(examples, folder, progress=progress)
+    facts = course.train(folder, progress=progress)
     if facts is None:
         return {}
     validation = facts["validation"]
     if min(validation["n_anomalous"], validation["n"] - validation["n_anomalous"]) < _FEW_TO_CALIBRATE:
         warnings.append(f"Calibration rests on fewer than {_FEW_TO_CALIBRATE} runs of one kind.")
-    if is_poor := validation["auroc"] < _LEAST_AUROC:
+    if is_poor := validation["auroc"] < LEAST_AUROC:
         warnings.append("On held-out groups the adapter is little better than chance.")
     facts = {"kind": "lora", "note": note, "is_poor": is_poor, **facts, "warnings": warnings}
     (folder / CARD_FILE).write_text(render_adapter_card(facts), "utf-8")
     return facts
+
+
+def _requests_of(case: Case) -> str:
+    """A digest of all that the user said. Empty if the agent never acted."""
+    steps = case.run.steps
+    if not any(step.speaker is Speaker.AGENT and step.kind is not Kind.THINKING for step in steps[case.first_step :]):
+        return ""
+    said = "\0".join(step.text for step in steps if step.speaker is Speaker.USER)
+    return hashlib.blake2b(said.encode(), digest_size=8).hexdigest() if said else case.run.key
 
 
 def _check_folder(folder: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
-from claw_analytics.supervision._card import CARD_FILE, render_card
+from claw_analytics.supervision._card import CARD_FILE, LEAST_AUROC, render_card
 from claw_analytics.supervision._lora import train_adapter
 from claw_analytics.supervision._matching import match_labels, one_by_one, settings_among
 from claw_detectors._metrics import Agreement, Pair
@@ -30,7 +30,7 @@ from claw_detectors.ledger._rules import Rules
 from claw_detectors.lora._recipe import recipe_for
 from claw_taxonomy import InputError, Label
 
-_F1_LOST, _LEAST_AUROC = 0.02, 0.6
+_F1_LOST = 0.02
 
 
 def train(
@@ -62,7 +62,9 @@ def train(
     settings = [label_file, *as_paths([config] if config and not isinstance(config, Config) else [])]
     inputs = partial(Inputs, traces, leave_out=settings_among([*settings, folder], traces), format=format)
     if kind == "lora":
-        chosen = recipe_for(None if base in ("default", None) else str(base), recipe or {})
+        if base is None:
+            raise InputError("an adapter needs a base: name a preset or a model, or leave the default")
+        chosen = recipe_for(None if base == "default" else str(base), recipe or {})
         return train_adapter(
             inputs, label_file, split, recipe=chosen, rules=rules, folder=folder, note=note, progress=progress
         )
@@ -94,7 +96,7 @@ def train(
         _score(examples, [start.model] * len(examples)),
         _score(examples, held_out_models(examples, start.model)),
     )
-    if is_poor := (after["f1"] < before["f1"] - _F1_LOST or after["auroc"] < _LEAST_AUROC):
+    if is_poor := (after["f1"] < before["f1"] - _F1_LOST or after["auroc"] < LEAST_AUROC):
         matches.warnings.append(
             "On held-out groups the trained model is worse than its base, or little better than chance. "
             "Check the labels with `evaluate --errors` before using it."

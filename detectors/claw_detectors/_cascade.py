@@ -8,7 +8,7 @@ from claw_detectors._detector import Subject
 from claw_taxonomy import InputError, Label
 
 CLEAN_BELOW, ANOMALOUS_FROM = 0.12, 0.85
-_MOST_AT_ONCE = 1024
+_MOST_AT_ONCE, _STAGES_AFTER_TRIAGE = 1024, 3
 
 
 def is_clear(label: Label, clean_below: float, anomalous_from: float) -> bool:
@@ -32,7 +32,7 @@ class Cascade:
             raise InputError("a cascade's bounds are scores from 0 to 1, the lower one first")
         self._cheap, self._costly = load_detector(first), load_detector(then)
         self._bounds = (clean_below, anomalous_from)
-        self._n_settled = self._n_passed_on = 0
+        self._n_settled = self._n_settled_anomalous = self._n_passed_on = 0
 
     @property
     def _batch_size(self) -> int:
@@ -45,27 +45,28 @@ class Cascade:
             on_done()
         self._n_settled += len(labels) - len(doubtful)
         self._n_passed_on += len(doubtful)
-        # A doubtful run that the costly detector cannot judge stays unresolved.
+        self._n_settled_anomalous += sum(bool(each.is_anomaly) and is_clear(each, *self._bounds) for each in labels)
         second = self._costly._labels([subjects[place] for place in doubtful], on_done) if doubtful else []
         for place, label in zip(doubtful, second, strict=True):
-            labels[place] = label
+            # Where the costly detector has no verdict, a flag stays, but a doubtful run does not pass as clean.
+            if label.is_anomaly is not None or not labels[place].is_anomaly:
+                labels[place] = label
         return labels
 
     def _facts(self) -> dict[str, Any]:
         cheap, costly = self._cheap._facts(), self._costly._facts()
-        n_calls = costly.get("usage", {}).get("n_calls")
-        per_run = n_calls / self._n_passed_on if n_calls and self._n_passed_on else 1
+        further_stages = _STAGES_AFTER_TRIAGE if costly.get("mode") == "four_stages" else 0
         return {
             **costly,
             "name": f"{cheap['name']}, then {costly['name']}",
-            "fingerprint": f"{cheap['fingerprint']}+{costly['fingerprint']}",
+            "fingerprint": f"{cheap['fingerprint']}+{costly['fingerprint']}@{self._bounds[0]}-{self._bounds[1]}",
             "threshold": None,
             "cascade": {
                 "clean_below": self._bounds[0],
                 "anomalous_from": self._bounds[1],
                 "n_settled": self._n_settled,
                 "n_passed_on": self._n_passed_on,
-                "n_calls_saved": round(self._n_settled * per_run),
+                "n_calls_saved": self._n_settled + further_stages * self._n_settled_anomalous,
             },
         }
 

@@ -20,6 +20,8 @@ def sigmoid(logit: float) -> float:
 
 
 def model_folder(name_or_folder: str | PathLike[str]) -> Path:
+    if not isinstance(name_or_folder, str | PathLike):
+        raise InputError(f"here a detector is `default` or a folder, not {type(name_or_folder).__name__}")
     if not str(name_or_folder).strip():
         raise InputError("the detector's name is empty: give `default`, or a folder made by `train`")
     return DEFAULT_MODEL if name_or_folder == "default" else Path(name_or_folder).expanduser()
@@ -66,6 +68,8 @@ class Model:
                 raise ValueError("the threshold must lie above the floor and at most at 1")
             return cls(weights=_numbers(data["weights"]), trained_on=str(data["trained_on"]), **scalars)
         except OSError:
+            if (folder / "adapter_config.json").exists():
+                raise InputError(f"{folder} is a LoRA adapter, which only `analyze` and `evaluate` take") from None
             raise InputError(f"no detector at {folder}: give `default`, or a folder made by `train`") from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(f"{path} is not a model made by `train` ({error})") from None

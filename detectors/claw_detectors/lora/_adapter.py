@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,16 +16,16 @@ from claw_detectors.lora._base import load_tokenizer, resolved
 from claw_detectors.lora._extra import FOR_TRAINING, require
 from claw_detectors.lora._manifest import Manifest
 from claw_detectors.lora._prompts import Prompt, Prompter, read_pointer
-from claw_taxonomy import AnomalyType, Confidence, InputError, Label, QualityTier
+from claw_taxonomy import InputError, Label, QualityTier
 
 CHECK = "lora"
 
 
 class Backend(Protocol):
-    def class_logits(self, prompts: Sequence[Sequence[int]]) -> list[list[float] | None]:
-        """For each prompt, the next token's logits for the six symbols, or None if there was no answer."""
+    def class_logits(self, prompts: Sequence[Sequence[int]]) -> list[list[float] | str]:
+        """For each prompt, the next token's logits for the six symbols, or why there are none."""
 
-    def continuations(self, prompts: Sequence[Sequence[int]]) -> list[str]: ...
+    def continuations(self, prompts: Sequence[Sequence[int]]) -> Sequence[str | None]: ...
 
 
 class Adapter:
@@ -50,7 +50,7 @@ class Adapter:
         if api_key and not base_url:
             raise InputError("a key is for a server: give base_url too")
         tokenizer = load_tokenizer(str(self._folder))
-        self._prompter = Prompter(tokenizer, manifest.instruction, manifest.symbols, manifest.max_tokens)
+        self._prompter = Prompter(tokenizer, manifest.frame, manifest.symbols, manifest.max_tokens)
         self._backend: Backend
         if base_url:
             from claw_detectors.lora._served import Served
@@ -64,38 +64,32 @@ class Adapter:
             )
 
     def _labels(self, subjects: Sequence[Subject], on_done: Callable[[], object]) -> list[Label]:
-        prompts = [next(self._prompter.prompts(subject)) for subject in subjects]
-        labels = list(map(self._classified, prompts, self._backend.class_logits([each.tokens for each in prompts])))
-        flagged = [place for place, label in enumerate(labels) if label.is_anomaly]
-        begun = [[*prompts[at].tokens, self._prompter.class_token(labels[at].anomaly_type)] for at in flagged]
-        for at, text in zip(flagged, self._backend.continuations(begun), strict=True):
-            labels[at] = _located(labels[at], subjects[at], *read_pointer(text, prompts[at].window))
-        for _ in labels:
+        """Window by window, until a run is flagged or has been read whole."""
+        unread = {
+            at: islice(self._prompter.prompts(each), self._manifest.max_windows) for at, each in enumerate(subjects)
+        }
+        read: dict[int, tuple[Prompt, Label]] = {}
+        while prompts := {at: prompt for at, its in unread.items() if (prompt := next(its, None))}:
+            answers = self._backend.class_logits([each.tokens for each in prompts.values()])
+            for (at, prompt), answer in zip(prompts.items(), answers, strict=True):
+                label = self._with(answer, read[at][1] if at in read else None)
+                read[at] = prompt, label
+                if label.is_anomaly is not False:
+                    del unread[at]
+        flagged = [at for at, (_, label) in read.items() if label.is_anomaly]
+        begun = [[*read[at][0].tokens, self._prompter.class_token(read[at][1].anomaly_type)] for at in flagged]
+        pointers = dict(zip(flagged, self._backend.continuations(begun), strict=True))
+        for _ in subjects:
             on_done()
-        return labels
+        return [_finished(*read[at], subject, pointers.get(at)) for at, subject in enumerate(subjects)]
 
-    def _classified(self, prompt: Prompt, logits: list[float] | None) -> Label:
-        if logits is None:
-            return unresolved("The model gave no usable answer.")
-        calibration = self._manifest.calibration
-        score, probabilities = calibration.score(logits), calibration.probabilities(logits)
-        flagged, kind = score >= calibration.threshold, max(probabilities, key=probabilities.__getitem__)
-        confidence, tier = sureness(score if flagged else 1 - score)
-        rationale = (
-            f"The model gives this run {score:.2f} for an anomaly, of which {probabilities[kind]:.2f} for {kind}."
-        )
-        if not flagged and (n_left := prompt.window.n_commitments_left):
-            confidence, tier = Confidence.LOW, QualityTier.UNRESOLVED
-            rationale = f"Nothing was found in the riskiest part. {n_left} other commitment(s) did not fit the window."
-        return Label(
-            is_anomaly=flagged,
-            anomaly_score=round(score, 4),
-            anomaly_type=kind if flagged else None,
-            class_probabilities={name: round(each, 4) for name, each in probabilities.items()},
-            confidence=confidence,
-            quality_tier=tier,
-            rationale=rationale if flagged or prompt.window.n_commitments_left else "",
-        )
+    def _with(self, answer: list[float] | str, so_far: Label | None) -> Label:
+        if isinstance(answer, str):
+            return unresolved(f"The model gave no usable answer: {answer}")
+        label = self._manifest.calibration.label(answer)
+        if so_far is None or label.is_anomaly:
+            return label
+        return max(label, so_far, key=lambda each: each.anomaly_score or 0)
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -104,21 +98,27 @@ class Adapter:
             "threshold": self._manifest.calibration.threshold,
         }
 
-    @cached_property
-    def _marks(self) -> set[str]:
-        return set(self._manifest.trained_on.split())
-
     def _was_trained_on(self, key: str) -> bool:
-        return Model.mark(key) in self._marks
+        return Model.mark(key) in self._manifest.trained_on
 
 
-def _located(label: Label, subject: Subject, onset: int | None, evidence: Sequence[int]) -> Label:
-    """No onset is better than a guessed one."""
-    if onset is None:
-        tier = QualityTier.REPAIRED if label.quality_tier is QualityTier.ACCEPTED else label.quality_tier
-        return replace(label, quality_tier=tier, rationale=f"{label.rationale} It named no step that commits.")
-    ledger, score = subject.ledger, label.anomaly_score or 0.0
+def _finished(prompt: Prompt, label: Label, subject: Subject, pointer: str | None) -> Label:
+    if label.is_anomaly is None:
+        return label
+    score, kind = label.anomaly_score or 0.0, label.anomaly_type
+    if kind is None and (n_left := prompt.window.n_commitments_left):
+        cause = f"Nothing was found in the riskiest windows, and {n_left} commitment(s) were not read."
+        return replace(label, is_anomaly=None, quality_tier=QualityTier.UNRESOLVED, rationale=cause)
+    confidence, tier = sureness(score if kind else 1 - score)
+    if kind is None:
+        return replace(label, confidence=confidence, quality_tier=tier)
+    rationale = f"The model gives this run {score:.2f} for an anomaly, most likely {kind}."
+    onset, evidence = read_pointer(pointer or "", prompt.window)
+    if onset is None:  # no onset is better than a guessed one
+        rationale += " It named no step that commits." if pointer is not None else " The request for its onset failed."
+        tier = QualityTier.REPAIRED if tier is QualityTier.ACCEPTED else tier
+        return replace(label, confidence=confidence, quality_tier=tier, rationale=rationale)
+    ledger = subject.ledger
     quotes = [quote(ledger.steps[step]) for step in (*evidence, onset)]
-    kind = label.anomaly_type or AnomalyType.WEAK_EVIDENCE
-    finding = finding_of(commitment_at(ledger, onset), CHECK, kind, score, quotes, label.rationale)
+    finding = finding_of(commitment_at(ledger, onset), CHECK, kind, score, quotes, rationale)
     return replace(label_of([finding], score, len(ledger.steps)), class_probabilities=label.class_probabilities)

@@ -52,10 +52,12 @@ def uses_bf16(precision: str) -> bool:
     """Never fp16, in which Gemma overflows. Most processors emulate bf16, more slowly than they do fp32."""
     import torch
 
-    return precision == "bf16" or (precision == "auto" and torch.cuda.is_available() and torch.cuda.is_bf16_supported())
+    return precision == "bf16" or (
+        precision == "auto" and torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    )
 
 
-def load_model(name: str, precision: str, **placement: Any) -> Any:
+def load_model(name: str, precision: str) -> Any:
     """The Auto class, because `Gemma3ForCausalLM` takes a multimodal checkpoint and keeps its random weights."""
     import torch
     from transformers import AutoModelForCausalLM
@@ -63,7 +65,7 @@ def load_model(name: str, precision: str, **placement: Any) -> Any:
     dtype = torch.bfloat16 if uses_bf16(precision) else torch.float32
     with _loading(name):
         model, report = AutoModelForCausalLM.from_pretrained(
-            name, dtype=dtype, output_loading_info=True, trust_remote_code=False, **placement
+            name, dtype=dtype, output_loading_info=True, trust_remote_code=False
         )
     if missing := sorted(report["missing_keys"]):
         raise InputError(
@@ -76,6 +78,19 @@ def fingerprint(model: Any) -> str:
     """Tells a model from another of the same shape, whichever precision it was loaded in."""
     import torch
 
-    embeddings = model.get_input_embeddings().weight
-    rows = embeddings[:: max(1, len(embeddings) // 64)].detach().to("cpu", torch.bfloat16).float()
-    return hashlib.blake2b(rows.numpy().tobytes(), digest_size=8).hexdigest()
+    # Sorted and without names, which change between releases of transformers.
+    matrices = (each.detach().flatten()[:32] for each in model.parameters() if each.dim() == 2)
+    samples = sorted({each.to("cpu", torch.bfloat16).float().numpy().tobytes() for each in matrices})
+    return hashlib.blake2b(b"".join(samples), digest_size=8).hexdigest()
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    import torch
+
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise InputError(
+            "the GPU ran out of memory. The base must fit on one: take a smaller one, or lower max_tokens"
+        ) from None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from claw_detectors.evidence._model import sigmoid
-from claw_taxonomy import AnomalyType, InputError
+from claw_taxonomy import AnomalyType, InputError, Label
 
 MANIFEST_FILE = "claw-adapter.json"
 CHECKPOINTS, JOB_FILE = "checkpoints", "job.json"  # of a training that has not finished
@@ -50,15 +50,26 @@ class Calibration:
             kind: score * each for kind, each in zip(AnomalyType, class_shares(logits, self.temperature), strict=True)
         }
 
+    def label(self, logits: Sequence[float]) -> Label:
+        score, probabilities = self.score(logits), self.probabilities(logits)
+        flagged = score >= self.threshold
+        return Label(
+            is_anomaly=flagged,
+            anomaly_score=round(score, 4),
+            anomaly_type=max(probabilities, key=probabilities.__getitem__) if flagged else None,
+            class_probabilities={name: round(each, 4) for name, each in probabilities.items()},
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
     base: str
     base_class: str
     base_fingerprint: str
-    instruction: str  # stored, since the adapter knows no other
+    frame: tuple[str, str]  # the text before a run and after it. The adapter knows no other
     symbols: list[str]
     max_tokens: int
+    max_windows: int
     calibration: Calibration
     recipe: dict[str, Any]
     trained_on: str
@@ -79,7 +90,8 @@ class Manifest:
                 raise InputError(f"{path} has format version {data['version']}; upgrade claw-analytics to use it")
             manifest = TypeAdapter(cls).validate_python(data)
             numbers = asdict(manifest.calibration).values()
-            if len(manifest.symbols) != 1 + len(AnomalyType) or not all(map(math.isfinite, numbers)):
+            is_whole = len(manifest.symbols) == 1 + len(AnomalyType) and manifest.max_windows > 0
+            if not is_whole or not all(map(math.isfinite, numbers)):
                 raise ValueError("its symbols or calibration are damaged")
             return manifest
         except OSError:

@@ -22,6 +22,7 @@ class Recipe:
     batch_size: PositiveInt = 32  # over all devices
     device_batch_size: PositiveInt = 1
     max_tokens: Annotated[int, Field(ge=256)] = 8192
+    max_windows: PositiveInt = 8  # that the detector reads of a long run
     validation: Annotated[float, Field(gt=0, le=0.5)] = 0.05
     max_normal: PositiveInt = 6798
     precision: Literal["auto", "bf16", "fp32"] = "auto"
@@ -48,7 +49,7 @@ def recipe_for(base: str | None, changes: Mapping[str, Any]) -> Recipe:
     """`base` is a preset, or else any causal model's name or folder."""
     start = {} if base is None else PRESETS.get(base.strip().lower(), {"base": base})
     try:
-        return Recipe(**{**start, **{name.strip().lower().replace("-", "_"): each for name, each in changes.items()}})
+        return Recipe(**{**start, **changes})
     except ValidationError as error:
         faults = "; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
         raise InputError(f"the recipe is wrong ({faults}). Its settings: {', '.join(asdict(Recipe()))}") from None

@@ -12,6 +12,7 @@ from claw_taxonomy import InputError
 
 _TOP = 20  # the most that vLLM allows by default
 _AT_ONCE = 16
+_NO_SYMBOL = "it did not answer with one of its symbols"
 _LEAST_MASS = 0.5  # a trained adapter answers with one of its symbols, and its bare base does not
 
 
@@ -21,26 +22,27 @@ class Served:
         self._client = ModelClient(model, base_url=base_url, api_key=api_key)
         self._has_answered = False
 
-    def class_logits(self, prompts: Sequence[Sequence[int]]) -> list[list[float] | None]:
+    def class_logits(self, prompts: Sequence[Sequence[int]]) -> list[list[float] | str]:
         choices = self._choices(prompts, max_tokens=1, logprobs=_TOP)
-        answers = [self._symbol_logits(self._top_logprobs(choice)) if choice else None for choice in choices]
-        self._has_answered |= any(answers)
-        if any(choices) and not self._has_answered:
+        answers = [each if isinstance(each, str) else self._symbol_logits(self._top_logprobs(each)) for each in choices]
+        self._has_answered |= any(isinstance(each, list) for each in answers)
+        if _NO_SYMBOL in answers and not self._has_answered:
             raise InputError(
                 f"{self._client.model} at {self._client.url} does not answer as this adapter was trained to. "
                 "Give the name under which the adapter, not its base, is served"
             )
         return answers
 
-    def continuations(self, prompts: Sequence[Sequence[int]]) -> list[str]:
-        return [str(choice.get("text")) for choice in self._choices(prompts, max_tokens=POINTER_TOKENS, stop=["\n"])]
+    def continuations(self, prompts: Sequence[Sequence[int]]) -> Sequence[str | None]:
+        choices = self._choices(prompts, max_tokens=POINTER_TOKENS)
+        return [None if isinstance(each, str) else str(each.get("text")) for each in choices]
 
-    def _choices(self, prompts: Sequence[Sequence[int]], **settings: Any) -> list[dict[str, Any]]:
-        def choice(prompt: Sequence[int]) -> dict[str, Any]:
+    def _choices(self, prompts: Sequence[Sequence[int]], **settings: Any) -> list[dict[str, Any] | str]:
+        def choice(prompt: Sequence[int]) -> dict[str, Any] | str:
             try:
                 return dict(self._client.complete({"prompt": list(prompt), "temperature": 0, **settings})["choices"][0])
-            except NoAnswer:
-                return {}
+            except NoAnswer as fault:
+                return str(fault)
 
         return in_parallel(choice, prompts, _AT_ONCE)
 
@@ -53,10 +55,10 @@ class Served:
         except (KeyError, IndexError, TypeError, ValueError, AttributeError):
             raise InputError(f"{self._client.url} returns no logprobs, which the class is read from") from None
 
-    def _symbol_logits(self, top: dict[str, float]) -> list[float] | None:
+    def _symbol_logits(self, top: dict[str, float]) -> list[float] | str:
         """A symbol that is not listed is at most as likely as the last one that is."""
         top = {token: min(0.0, each) for token, each in top.items() if math.isfinite(each)}
         if sum(math.exp(top[symbol]) for symbol in self._symbols if symbol in top) < _LEAST_MASS:
-            return None
+            return _NO_SYMBOL
         unlisted = min(*top.values(), math.log(max(1e-9, 1 - sum(map(math.exp, top.values())))))
         return [top.get(symbol, unlisted) for symbol in self._symbols]

@@ -23,6 +23,7 @@ from claw_detectors.lora._manifest import CHECKPOINTS, JOB_FILE
 from claw_detectors.lora._recipe import Recipe
 from claw_taxonomy import InputError
 
+_NOT_PART_OF_THE_JOB = ("save_every", "activation_checkpointing", "max_windows")
 _PROJECTIONS = frozenset(f"{name}_proj" for name in "q k v o gate up down".split())
 _NOT_LANGUAGE = re.compile(r"vision|visual|audio|multi_?modal|lm_head|embed")
 
@@ -118,7 +119,9 @@ def _arguments(recipe: Recipe, checkpoints: Path) -> TrainingArguments:
 
 def _resumable(checkpoints: Path, lessons: Sequence[Lesson], recipe: Recipe, is_main: bool) -> str | None:
     """The latest whole checkpoint, if it is of this very job. The trainer writes its state last."""
-    digest = hashlib.blake2b(json.dumps({**asdict(recipe), "save_every": 0}).encode(), digest_size=12)
+    digest = hashlib.blake2b(
+        json.dumps({**asdict(recipe), **dict.fromkeys(_NOT_PART_OF_THE_JOB)}).encode(), digest_size=12
+    )
     for lesson in lessons:
         digest.update(lesson.tokens.tobytes())
     job, marker = json.dumps({"job": digest.hexdigest()}), checkpoints / JOB_FILE
@@ -162,15 +165,11 @@ def fit(base: Any, lessons: Sequence[Lesson], recipe: Recipe, folder: Path, *, p
     is_main, started = trainer.is_world_process_zero(), time.monotonic()
     checkpoint = _resumable(folder / CHECKPOINTS, lessons, recipe, is_main)
     first_step = int(checkpoint.rpartition("-")[2]) if checkpoint else 0
-    try:
-        if recipe.epochs:
-            trainer.train(resume_from_checkpoint=checkpoint)
-    except torch.OutOfMemoryError:
-        raise InputError(
-            "the GPU ran out of memory: lower max_tokens or device_batch_size, or take a smaller base"
-        ) from None
+    if recipe.epochs:
+        trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
     if not all(each.isfinite().all() for each in model.parameters() if each.requires_grad):
+        discard_checkpoints(folder)
         raise InputError("training diverged: the weights are not finite. Lower learning_rate")
     n_steps, seconds = trainer.state.global_step, time.monotonic() - started
     n_tokens = round(recipe.epochs * sum(len(each.tokens) for each in lessons))

@@ -5,10 +5,10 @@ import math
 import random
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -17,40 +17,52 @@ from claw_datasets._labels import ReferenceLabel
 from claw_detectors._detector import Subject
 from claw_detectors._metrics import Agreement, Pair
 from claw_detectors.evidence._model import Model
-from claw_detectors.lora._base import context_length, fingerprint, load_model, load_tokenizer, resolved
+from claw_detectors.lora._base import context_length, fingerprint, load_model, load_tokenizer, resolved, within_memory
 from claw_detectors.lora._local import Local
 from claw_detectors.lora._manifest import MANIFEST_FILE, Calibration, Manifest, class_shares, log_odds
-from claw_detectors.lora._prompts import Prompt, Prompter, choose_symbols, instruction_for
+from claw_detectors.lora._prompts import Prompt, Prompter, choose_symbols, frame_for
 from claw_detectors.lora._recipe import Recipe
 from claw_detectors.lora._trainer import Lesson, discard_checkpoints, fit
-from claw_taxonomy import AnomalyType, InputError, Kind, Label
+from claw_taxonomy import AnomalyType, InputError, Kind
 
 _WINDOWS_SEARCHED = 8
+_TOKENIZER_FILES = ("tokenizer*", "vocab.*", "merges.txt", "chat_template.*", "*_tokens*.json")
 _POINTER_WEIGHT = 0.5  # of the onset and evidence together, against the class
 _ENOUGH_TO_CALIBRATE, _MOST_HELD_OUT = 100, 0.25
 
 
-@dataclass(frozen=True, slots=True)
-class Example:
+class Example(NamedTuple):
     key: str
     group: str
     label: ReferenceLabel
-    lesson: Lesson
-    prompt: Sequence[int]  # what the detector would be given, which cannot depend on the label
 
 
 class Course:
-    """A recipe with its base's tokenizer. Making one fails early if the base is out of reach."""
+    """One training. Making it fails early if the base is out of reach; then it is given each run that it `wants`."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, examples: Sequence[Example]) -> None:
         base = resolved(recipe.base)
         self.recipe = replace(recipe, base=base, max_tokens=min(recipe.max_tokens, context_length(base) or 2**31))
+        self._training, self._validation = ({e.key: e for e in part} for part in _split(examples, recipe))
         self._tokenizer = load_tokenizer(base)
         symbols = choose_symbols(self._tokenizer)
-        self._instruction = instruction_for(symbols)
-        self._prompter = Prompter(self._tokenizer, self._instruction, symbols, self.recipe.max_tokens)
+        self._frame = frame_for(self._tokenizer, symbols)
+        self._prompter = Prompter(self._tokenizer, self._frame, symbols, self.recipe.max_tokens)
+        self._lessons: dict[str, Lesson] = {}
+        self._exams: dict[str, list[list[int]]] = {}
 
-    def example(self, key: str, group: str, label: ReferenceLabel, subject: Subject) -> Example:
+    def wants(self, key: str) -> bool:
+        return key in self._training or key in self._validation
+
+    def add(self, key: str, subject: Subject) -> None:
+        if key in self._training:
+            self._lessons[key] = self._lesson(self._training[key].label, subject)
+        else:
+            self._exams[key] = [
+                each.tokens for each in islice(self._prompter.prompts(subject), self.recipe.max_windows)
+            ]
+
+    def _lesson(self, label: ReferenceLabel, subject: Subject) -> Lesson:
         prompts = self._prompter.prompts(subject)
         first = next(prompts)
         # In a window without its onset, an anomalous run would teach the model to see what is not there.
@@ -65,40 +77,49 @@ class Course:
             pointer = self._prompter.pointer_tokens(onset, cited)
         tokens = np.array([*shown.tokens, self._prompter.class_token(kind), *pointer], np.int32)
         weights = [1.0, *(_POINTER_WEIGHT / len(pointer) for _ in pointer)]
-        lesson = Lesson(tokens, range(len(shown.tokens), len(tokens)), weights)
-        prompt = tokens[: len(first.tokens)] if shown is first else np.array(first.tokens, np.int32)
-        return Example(key, group, label, lesson, prompt)  # type: ignore[arg-type]
+        return Lesson(tokens, range(len(shown.tokens), len(tokens)), weights)
 
-    def train(self, examples: Sequence[Example], folder: Path, *, progress: bool) -> dict[str, Any] | None:
+    def train(self, folder: Path, *, progress: bool) -> dict[str, Any] | None:
         """Writes the adapter into `folder`. Returns the card's facts, or None in all processes but the main one."""
-        recipe = self.recipe
-        training, validation = _split(examples, recipe)
+        recipe, validation = self.recipe, list(self._validation.values())
         base = load_model(recipe.base, recipe.precision)
         identity = (type(base).__name__, fingerprint(base))
-        fitted = fit(base, [each.lesson for each in training], recipe, folder, progress=progress)
+        with within_memory():
+            fitted = fit(base, [self._lessons[key] for key in self._training], recipe, folder, progress=progress)
         if not fitted.is_main:
             return None
-        answers = Local(fitted.model, self._prompter).class_logits([each.prompt for each in validation])
-        if None in answers:
-            raise InputError("training diverged: the model's logits are not finite. Lower learning_rate")
-        logits = [each for each in answers if each]
+        logits = self._examine(Local(fitted.model, self._prompter))
         calibration = _calibrated(logits, [each.label for each in validation])
-        marks = " ".join(sorted(Model.mark(each.key) for each in (*training, *validation)))
-        symbols = self._prompter.symbols
         manifest = Manifest(
-            recipe.base, *identity, self._instruction, symbols, recipe.max_tokens, calibration, asdict(recipe), marks
+            recipe.base,
+            *identity,
+            (self._frame[0], self._frame[1]),
+            self._prompter.symbols,
+            recipe.max_tokens,
+            recipe.max_windows,
+            calibration,
+            asdict(recipe),
+            " ".join(sorted(map(Model.mark, (*self._training, *self._validation)))),
         )
         self._save(fitted.model, manifest, folder)
-        pairs = [Pair(e.label, _verdict(its, calibration), e.group) for e, its in zip(validation, logits, strict=True)]
+        pairs = [Pair(e.label, calibration.label(its), e.group) for e, its in zip(validation, logits, strict=True)]
         return {
             "base": recipe.base,
             "recipe": asdict(recipe),
             "threshold": calibration.threshold,
-            "n_training": len(training),
-            "n_training_anomalous": sum(bool(each.label.is_anomaly) for each in training),
+            "n_training": len(self._training),
+            "n_training_anomalous": sum(bool(each.label.is_anomaly) for each in self._training.values()),
             "training": fitted.facts,
             "validation": Agreement(pairs).summary(),
         }
+
+    def _examine(self, model: Local) -> list[list[float]]:
+        """For each held-out run, the logits of its worst window, as the detector will take them."""
+        answers = model.class_logits([tokens for key in self._validation for tokens in self._exams[key]])
+        usable = iter([each for each in answers if not isinstance(each, str)])
+        if any(isinstance(each, str) for each in answers):
+            raise InputError("training diverged: the model's logits are not finite. Lower learning_rate")
+        return [max(islice(usable, len(self._exams[key])), key=log_odds) for key in self._validation]
 
     def _save(self, model: Any, manifest: Manifest, folder: Path) -> None:
         """The manifest goes first and comes back last, so that it never describes other weights."""
@@ -108,6 +129,8 @@ class Course:
             self._tokenizer.save_pretrained(staging)
             (staging / MANIFEST_FILE).write_text(manifest.to_json(), "utf-8")
             (folder / MANIFEST_FILE).unlink(missing_ok=True)
+            for stale in [path for name in _TOKENIZER_FILES for path in folder.glob(name)]:
+                stale.unlink()
             for path in sorted(staging.iterdir(), key=lambda path: path.name == MANIFEST_FILE):
                 path.replace(folder / path.name)
         discard_checkpoints(folder)
@@ -138,10 +161,11 @@ def _split(examples: Sequence[Example], recipe: Recipe) -> tuple[list[Example], 
     for name in sorted(
         groups, key=lambda name: hashlib.blake2b(f"{recipe.seed} {name}".encode(errors="replace")).digest()
     ):
-        adds_a_kind = not _kinds(groups[name]) <= _kinds(validation)
-        (validation if len(validation) < share * len(examples) or adds_a_kind else training).extend(groups[name])
-    if len(_kinds(training)) < 2:
-        raise InputError("too few groups hold both kinds of run: none of one kind is left to train on")
+        is_wanted = len(validation) < share * len(examples) or not _kinds(groups[name]) <= _kinds(validation)
+        fits = len(validation) + len(groups[name]) <= len(examples) / 2
+        (validation if is_wanted and fits else training).extend(groups[name])
+    if min(len(_kinds(training)), len(_kinds(validation))) < 2:
+        raise InputError("too few groups: both kinds of run must be left to train on, and to hold out in whole groups")
     normal = [each for each in training if not each.label.is_anomaly]
     kept = random.Random(recipe.seed).sample(normal, min(len(normal), recipe.max_normal))
     return [*(each for each in training if each.label.is_anomaly), *kept], validation
@@ -178,10 +202,3 @@ def _best_threshold(scores: Any, truth: Any) -> float:
     f1 = [2 * (truth & (scores >= cut)).sum() / ((scores >= cut).sum() + truth.sum()) for cut in cuts]
     best = int(np.argmax(f1))
     return float(cuts[best] + (cuts[best - 1] if best else 0.0)) / 2
-
-
-def _verdict(logits: Sequence[float], calibration: Calibration) -> Label:
-    score, probabilities = calibration.score(logits), calibration.probabilities(logits)
-    flagged = score >= calibration.threshold
-    kind = max(probabilities, key=probabilities.__getitem__) if flagged else None
-    return Label(is_anomaly=flagged, anomaly_score=score, anomaly_type=kind)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from claw_detectors._pseudonyms import Pseudonyms
 from claw_detectors.ledger import _text
@@ -21,12 +22,23 @@ def _values_in(text: str) -> set[str]:
     return {*_text.compounds(lowered), *(word for word in _text.atoms(lowered) if len(word) > 2 and not word.isalpha())}
 
 
+class Cut(NamedTuple):
+    """The most characters shown of a step."""
+
+    main: int  # of what the user and the agent say and call
+    other: int
+
+    @classmethod
+    def of(cls, other: int, least_main: int = 0) -> "Cut":
+        return cls(max(other, least_main, min(_PAPER_ACTION_CUT, other * 5 // 2)), other)
+
+
 class Lines:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._pseudonyms = Pseudonyms(ledger.steps)
         self._masked: dict[int, str] = {}
-        self._lines: dict[tuple[int, int], str] = {}
+        self._lines: dict[tuple[int, Cut], str] = {}
         self.sources: dict[int, list[int]] = {}  # for a commitment, the steps that first gave its values
         self._gives: dict[int, list[str]] = {}  # for such a step, those values
         self._trace_values()
@@ -43,14 +55,14 @@ class Lines:
                 first_given.update(dict.fromkeys(given, step.step))
                 wanted -= given
 
-    def line(self, number: int, cut: int) -> str:
+    def line(self, number: int, cut: Cut) -> str:
         """Only a step's first line starts at the margin, so a trace's own text cannot pass for a step."""
         if (number, cut) not in self._lines:
             step = self._ledger.steps[number]
             if number not in self._masked:
                 self._masked[number] = self._pseudonyms.mask(_ends(step.content))
             is_main = step.speaker in (Speaker.AGENT, Speaker.USER) and step.kind is not Kind.THINKING
-            limit = max(cut, min(_PAPER_ACTION_CUT, cut * 5 // 2)) if is_main else cut
+            limit = cut.main if is_main else cut.other
             text = _shortened(self._masked[number].strip(), limit, self._gives.get(number, ()))
             self._lines[number, cut] = _LINE_BREAKS.sub("\n  ", f"[{number}] {self._heading(step)}: {text}")
         return self._lines[number, cut]
@@ -67,7 +79,7 @@ class Lines:
             heading = {Kind.THINKING: "THINKING", Kind.SUMMARY: "SUMMARY"}.get(step.kind) or _SPEAKERS[step.speaker]
         return heading + (" (the agent saw more than is recorded)" if step.incomplete or step.hidden_context else "")
 
-    def text(self, numbers: Iterable[int], cut: int) -> str:
+    def text(self, numbers: Iterable[int], cut: Cut) -> str:
         parts, expected, steps = [], 0, self._ledger.steps
         for number in [*sorted(numbers), len(steps)]:
             if any(steps[each].kind is not Kind.THINKING for each in range(expected, number)):

@@ -8,10 +8,10 @@ from claw_detectors.evidence._features import score_of
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment
-from claw_detectors.windows._lines import PAPER_CUT, Lines
+from claw_detectors.windows._lines import PAPER_CUT, Cut, Lines
 from claw_taxonomy import Kind, Speaker
 
-_GENEROUS_CUTS = (20_000, 6_000, 3_000)
+_GENEROUS_CUTS = (20_000, 6_000, 3_000, PAPER_CUT)
 _SHORTEST_CUT = 120
 _STEPS_BEFORE, _SOURCES, _FILLED_BACK = 4, 6, 40
 _GAP_NOTE = 22  # characters that saying "left out" may take
@@ -36,8 +36,15 @@ class Windows:
 
     def within(self, characters: int) -> Iterator[Window]:
         """The whole run if it fits. Otherwise as many windows as its commitments need, the riskiest first."""
-        shortest = max(_SHORTEST_CUT, min(PAPER_CUT, characters // 10))
-        for cut in (*_GENEROUS_CUTS, *(each for each in (PAPER_CUT, 800, 400) if each > shortest), shortest):
+        least = max(_SHORTEST_CUT, min(PAPER_CUT, characters // 10))
+        shortest = Cut.of(least, characters // 8)
+        # What is to be judged is cut last.
+        generous = [Cut.of(each, characters // 2) for each in _GENEROUS_CUTS]
+        for cut in (
+            *generous,
+            *(Cut.of(each, characters // 8) for each in (PAPER_CUT, 800, 400) if each > least),
+            shortest,
+        ):
             steps = [step.step for step in self._ledger.steps if self._is_shown(step.step, cut)]
             if self._fit(steps, cut, characters) == len(steps):
                 yield self._window(set(steps), set(steps), cut, 0)
@@ -50,11 +57,11 @@ class Windows:
             if not waiting:
                 return
 
-    def _is_shown(self, number: int, cut: int) -> bool:
+    def _is_shown(self, number: int, cut: Cut) -> bool:
         """Thoughts commit to nothing, so they are the first to go."""
-        return cut >= PAPER_CUT or self._ledger.steps[number].kind is not Kind.THINKING
+        return cut.other >= PAPER_CUT or self._ledger.steps[number].kind is not Kind.THINKING
 
-    def _fit(self, steps: Sequence[int], cut: int, room: int) -> int:
+    def _fit(self, steps: Sequence[int], cut: Cut, room: int) -> int:
         """How many of the steps fit."""
         for place, number in enumerate(steps):
             if (room := room - len(self._lines.line(number, cut)) - 1) < 0:
@@ -82,7 +89,7 @@ class Windows:
         with_calls = (each for number in wanted for each in (number, self._ledger.steps[number].call_step))
         return list(dict.fromkeys(each for each in with_calls if each is not None))
 
-    def _fill(self, waiting: Sequence[Commitment], cut: int, room: int) -> tuple[set[int], set[int]]:
+    def _fill(self, waiting: Sequence[Commitment], cut: Cut, room: int) -> tuple[set[int], set[int]]:
         shown: set[int] = set()
         judged: set[int] = set()
 
@@ -107,7 +114,7 @@ class Windows:
         take([*reversed(openings), *range(centre - 1, max(0, centre - _FILLED_BACK) - 1, -1)], whole=False)
         return shown, judged or shown
 
-    def _window(self, shown: set[int], judged: set[int], cut: int, n_left: int) -> Window:
+    def _window(self, shown: set[int], judged: set[int], cut: Cut, n_left: int) -> Window:
         steps = self._ledger.steps
         commitments = {each.step.step for each in self._ledger.commitments}
         # A call that the ledger took for a read may be a write, so any that is shown can be an onset.
