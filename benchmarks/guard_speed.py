@@ -24,15 +24,14 @@ target is a p99 under 5. `observe` is all that was taken in since the check befo
 
 $checks
 
-The same 300 real runs, each played after that many messages of other real runs. A check looks back at most 80 calls, so
-its slowest cases grow until that window is full, and then stop.
+The same 300 real runs, each played after that many messages of other real runs. A check looks back at most 80 calls.
 
 $depths
 
 ## The Claude Code hook
 
 Wall time of the whole command, in a made-up coding session, over the 150 calls from the one named. The target is under
-150 at call 400. The yardstick is a Python that only imports four standard modules.
+150 at call 400.
 
 $hooks
 
@@ -43,7 +42,7 @@ answers in process. "First sight" is a request whose whole history must be read.
 
 $client
 """
-EVENTS = {"write": "a write", "stop": "`Stop`", "read": "`Read`", "cold": "no state yet", "yardstick": "the yardstick"}
+EVENTS = {"write": "a write", "stop": "`Stop`", "read": "`Read`", "cold": "no state yet"}
 
 
 def machine() -> str:

@@ -8,7 +8,6 @@ import json
 import os
 import random
 import resource
-import shlex
 import statistics
 import subprocess
 import sys
@@ -23,7 +22,6 @@ from typing import Any
 
 _CONFIG = '[effects]\n"mcp__sandbox__*" = "read"\n\n[[policy]]\naction = "warn"\neffect = "reply"\n'
 _CALLS_A_TURN = 25
-_YARDSTICK = "import asyncio, dataclasses, json, sqlite3"
 
 
 def _calls(rng: random.Random) -> Iterator[tuple[str, str, dict[str, Any], str]]:
@@ -102,8 +100,6 @@ def measure(at_call: int = 400, n_calls: int = 150, *, config: bool = False) -> 
                 event = {"tool_name": tool, "tool_input": arguments, "tool_use_id": call["id"]}
                 taken = session.timed(hook_event_name="PreToolUse", **event)
                 times[kind if times else "cold"].append(taken)
-                if kind == "write":  # the same fixed work each time, so its spread is the machine's own
-                    times["yardstick"].append(session.timed(shlex.join([sys.executable, "-c", _YARDSTICK])))
             answer = {"type": "tool_result", "tool_use_id": call["id"], "content": result}
             session.add("user", answer, toolUseResult={"stdout" if tool == "Bash" else "content": result})
         megabytes = session.path.stat().st_size / 1e6

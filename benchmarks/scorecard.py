@@ -9,6 +9,7 @@ from typing import Any
 
 import claw_analytics as ca
 import guard_scores
+import model_scores
 import rivals
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.report._scores import RATE_NAMES, rate
@@ -188,6 +189,7 @@ def main() -> None:
         left_out=by_source(left_out),
         hotpot=brief_table("detector", {name: tested(each, known, hotpot) for name, each in learners.items()}),
         long_sessions=long_sessions(options.corpus / "samples"),
+        **model_scores.sections(on_sealed["**default**"]),
         **guard_scores.sections(known, sealed, options.corpus / "samples", LONG_SESSION),
     )
     options.out.write_text(page, "utf-8")

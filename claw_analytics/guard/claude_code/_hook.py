@@ -2,13 +2,12 @@
 
 import sqlite3
 import time
-from contextlib import closing, nullcontext
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from claw_analytics.guard.claude_code._cache import cache_folder
 from claw_analytics.guard.claude_code._event import BEFORE_A_CALL, EVENTS, Event, read_event
 from claw_analytics.guard.claude_code._flags import FAIL_CLOSED, Flags
-from claw_analytics.guard.claude_code._precompiled import precompiled
 from claw_analytics.guard.claude_code._setup import Setup
 from claw_analytics.guard.claude_code._store import Store
 
@@ -39,11 +38,10 @@ def _answer(flags: Flags, event: Event, started: float) -> Answer:
     setup = Setup(flags, cache)
     if event.call and setup.surely_reads(event.call["name"]) and _backlog(event, setup) <= _LARGEST_BACKLOG:
         return {}
-    with precompiled(cache, setup.code_version) if cache else nullcontext():
-        from claw_analytics.guard.claude_code._judging import Judging
+    from claw_analytics.guard.claude_code._judging import Judging  # most of the time, which a read is spared
 
-        judging = Judging(event, setup, started)
-        said = _spoken(judging.decision(), event)
+    judging = Judging(event, setup, started)
+    said = _spoken(judging.decision(), event)
     if cache_trouble := cache_trouble or judging.cache_trouble:
         slow = f"claw-guard cannot keep its state, so it reads the whole session each time: {_safe(cache_trouble)}"
         said["systemMessage"] = f"{slow}\n{said.get('systemMessage', '')}".strip()
