@@ -63,12 +63,11 @@ class _Session:
         with self.path.open("a") as file:
             file.write(json.dumps({**record, "timestamp": "2026-03-01T09:00:00Z"}) + "\n")
 
-    def timed(self, command: str | None = None, **event: Any) -> tuple[float, float]:
+    def timed(self, **event: Any) -> tuple[float, float]:
         """Wall and CPU milliseconds."""
         sent = json.dumps({"session_id": "s", "transcript_path": str(self.path), **event}).encode()
         used, started = _cpu(), time.perf_counter()
-        command = command or self._command
-        done = subprocess.run(command, shell=True, input=sent, capture_output=True, env=self._environment)
+        done = subprocess.run(self._command, shell=True, input=sent, capture_output=True, env=self._environment)
         taken = (time.perf_counter() - started) * 1000, (_cpu() - used) * 1000
         if done.returncode or b"not working" in done.stdout or b"cannot keep" in done.stdout:
             raise RuntimeError(done.stdout + done.stderr)
