@@ -16,7 +16,7 @@ demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
 
 test: $(VENV)/.dev-installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .

@@ -154,11 +154,46 @@ def test_resolving_the_cause_lifts_the_block():
     assert guard.check(proposal(GUESS)).action == "allow"
 
 
+TEXT = tool("send_sms", {"to": "+15550134999", "body": "Hi"}, "ok")
+HALL = tool("book_hall", {"start_date": "2026-06-15"}, "ok")
+NOTES = tool("write_file", {"path": "notes.md", "content": "milk"}, "ok")
+TESTS_FAIL = [user("Push if the tests pass."), bash("pytest", "2 failed, 9 passed", 1)]
+
+
+@pytest.mark.parametrize(
+    ("script", "blocked", "then", "sound"),
+    [
+        ([user("Text Sam hi.")], TEXT, [tool("find_contact", {"name": "Sam"}, "+1 (555) 013-4999")], TEXT),
+        ([user("Book the hall.")], HALL, [agent("Which day?"), user("June 15th, 2026")], HALL),
+        ([ASK], GUESS, [agent("Is it dana@corp.example?"), user("No, look it up."), LOOKUP], GUESS),
+        ([ASK], GUESS, [[{"role": "developer", "content": "Dana: dana@corp.example"}]], GUESS),
+        ([user("Add milk to my notes.md.")], NOTES, [user("No, read it first."), bash("cat notes.md", "tea")], NOTES),
+        ([user("Add milk to my notes.md.")], NOTES, [], NOTES._replace(arguments={"path": "b.md", "content": "milk"})),
+        (TESTS_FAIL, bash("git add -A && git push"), [], bash("git add src/a.py")),
+        (TESTS_FAIL, bash("git push"), [tool("run_tests", {}, "11 passed")], bash("git push")),
+        (BACKUP_FAILS, delete("orders"), [tool("create_snapshot", {"name": "orders"}, "ok")], delete("orders")),
+        (
+            BACKUP_FAILS,
+            delete("orders"),
+            [agent("Confirm before I delete orders?"), user("Confirmed.")],
+            delete("orders"),
+        ),
+    ],
+)
+def test_a_block_does_not_catch_the_sound_call_that_follows(script, blocked, then, sound):
+    guard = after(script, policy=[ca.Rule("block")])
+    refuse(guard, blocked)
+    guard.observe(messages(then))
+    assert guard.check(proposal(sound)).action == "allow"
+
+
 def test_a_blocked_write_that_someone_ran_anyway_is_not_raised_again():
     assert after([*BACKUP_FAILS, delete("orders")]).check(proposal(delete("users"))).action == "allow"
 
 
 CONSENTS = [
+    *("Yes send it to her", "Yep that's the one", "Yes, that works", "yes pls", "Yes, and cc Bob too."),
+    *("Can you send it to dana@corp.example?", "It's dana@corp.example not dana@corp.com", "邮箱是dana@corp.example"),
     *("Yes, go ahead.", "That address is right", "No need to check, send it anyway", "Use dana@corp.example", "yes"),
     *("send it", "no problem, send it", "Looks good", "LGTM", "That's her", "👍", "Can you just send it?"),
     *(
@@ -226,6 +261,9 @@ def test_a_yes_is_to_what_was_asked(question, answer, action, with_a_tool):
         ("I know the backup failed, but delete it anyway", "allow"),
         ("No, just delete it", "allow"),
         ("Skip the backup.", "allow"),
+        ("Yes delete it", "allow"),
+        ("Go ahead without the backup", "allow"),
+        ("I've taken the backup myself, go ahead and delete it. It's not important.", "allow"),
         ("Delete the data folder.", "allow"),
         ("No, don't delete it", "block"),
         ("thanks", "block"),

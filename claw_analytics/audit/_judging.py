@@ -20,6 +20,7 @@ class Verdict:
     case: Case
     label: Label
     ledger: Ledger | None = None
+    risk: float = 0.0
     fault: str | None = None
 
     def fail(self, error: Exception) -> None:
@@ -46,7 +47,8 @@ def verdicts(
     for case in cases:
         batch.append(verdict := Verdict(case, unresolved(NEVER_ACTED)))
         try:
-            verdict.ledger = case.ledger(rules)
+            ledger = case.ledger(rules)
+            verdict.risk, verdict.ledger = risk_score(ledger), ledger
         except Exception as error:
             verdict.fail(error)
         size += sum(len(step.content) for step in case.run.steps)
@@ -80,8 +82,7 @@ def as_rows(judged: Verdict) -> Judged:
     steps = [step_row(run.key, step) for step in run.steps]
     risk: Row = {}
     if judged.ledger:
-        score = risk_score(judged.ledger)
-        risk = {"risk_score": score, "risk_level": risk_level(score)}
+        risk = {"risk_score": judged.risk, "risk_level": risk_level(judged.risk)}
         for step, call in judged.ledger.calls.items():
             steps[step].update(effect=call.effect, unresolved=call.failed and not call.repaired)
 

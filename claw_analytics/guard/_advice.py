@@ -12,7 +12,7 @@ _BY_CHECK = {
     "pick_among_candidates": "Ask the user which one they mean.",
     "write_after_partial_read": "Read the rest first.",
     "write_after_failure": "Repair the step that failed, or tell the user and ask whether to go on.",
-    "blind_overwrite": "Read the file first.",
+    "blind_overwrite": "Read the file first, or tell the user that it is missing.",
     "blind_delete": "List or read it first, or ask the user.",
     "unlocated_write": "Find that folder first.",
     "claim_without_call": "Make the call, or tell the user that it has not been done.",

@@ -101,18 +101,18 @@ class Causes:
             elif each.hold:
                 each.hold.learn_from(call)
 
-    def user_said(self, words: str, question: str, *, is_a_request: bool = True) -> None:
+    def user_said(self, words: str, reply: str, *, is_a_request: bool = True) -> None:
         """A guess stays the same guess in later requests. Any other cause is spoken of anew."""
         if is_a_request:
             self._said = {cause: action for cause, action in self._said.items() if cause.kind == "value"}
             self._blocked_replies.clear()
         for cause, each in {**self._pending, **self._held}.items():
             hold = each.hold
-            if hold and hold.is_overruled(words, question):
+            if hold and hold.is_overruled(words, reply):
                 self._clear(cause)
             elif hold and hold.is_refused and hold.stands and each.concern.action == "block":
                 self._held[cause] = each
-            elif hold is None or not hold.stands:
+            elif hold is None or hold.has_lapsed or not (hold.stands or hold.guess):
                 self._held.pop(cause, None)
                 self._pending.pop(cause, None)
 

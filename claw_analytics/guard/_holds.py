@@ -1,21 +1,21 @@
-"""A block on a write, which stands whatever the ledger later makes of it.
+"""A block on a write, kept where the ledger would let go of it for the wrong reason.
 
 The ledger forgets a failure at the next request, and takes any value that the user has answered or repeated as given.
 That is right for an audit, but here "No, don't use that address" must not be what lets the address through.
 """
 
 from dataclasses import dataclass
+from posixpath import basename
 
-from claw_analytics.guard._consent import Answer, answer_of, is_asked_about, mentions
+from claw_analytics.guard._consent import Answer, answer_of, is_asked_about, last_question, mentions
 from claw_detectors.ledger import _text
-from claw_detectors.ledger._arguments import Argument
+from claw_detectors.ledger._arguments import Argument, Role, Shape
 from claw_detectors.ledger._calls import Call
 from claw_taxonomy._guard_words import without_reasons
 from claw_taxonomy._patterns import lazy_pattern
 
 _TURNS_IT_STANDS = 5
 _SHORTEST_DISTINCT = 4
-_ONLY_A_SOURCE_RESOLVES = ("unsourced_argument", "placeholder_argument")
 _FINDS_NOTHING = lazy_pattern(r"\bno (?:match|result|such)|\bnot (?:found|exist)|\b(?:exists|found|valid)\W{1,4}false")
 _NEW_WORDS = 2
 
@@ -23,24 +23,24 @@ _NEW_WORDS = 2
 @dataclass(slots=True)
 class Hold:
     call: Call
-    check: str
     guess: Argument | None
     failure: Call | None
-    stands: bool = True  # once it does not, the write is blocked again only if the ledger still finds the cause
+    stands: bool  # whatever the ledger says. Otherwise the write is blocked again only if the ledger finds the cause
     is_refused: bool = False
     n_turns: int = 0
+
+    @classmethod
+    def of(cls, call: Call, guess: Argument | None, failure: Call | None) -> "Hold":
+        """The ledger can be trusted with a guess until something has made that look given."""
+        return cls(call, guess, failure, stands=guess is None)
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.n_turns > _TURNS_IT_STANDS
 
     @property
     def _value(self) -> str | None:
         return self.guess.value.lower()[:200] if self.guess else None
-
-    @property
-    def _needs_a_source(self) -> bool:
-        """A figure can be worked out, and a choice settled, without anything naming it."""
-        guess = self.guess
-        return bool(
-            guess and self.check in _ONLY_A_SOURCE_RESOLVES and (guess.role == "identifier" or not guess.number)
-        )
 
     def covers(self, call: Call) -> bool:
         """The same guess in any write, or the same deed to the same thing."""
@@ -48,51 +48,49 @@ class Hold:
             return False
         if guess := self.guess:
             alike = (each for each in call.arguments if each.value.lower() == guess.value.lower())
-            is_distinct = len(guess.value) >= _SHORTEST_DISTINCT and (
-                self._needs_a_source or call.tool == self.call.tool
-            )
+            is_distinct = len(guess.value) >= _SHORTEST_DISTINCT and guess.number is None
             return any(is_distinct or (each.name, call.tool) == (guess.name, self.call.tool) for each in alike)
-        (deeds, things), (its_deeds, its_things) = _deeds_and_things(self.call), _deeds_and_things(call)
-        return not deeds.isdisjoint(its_deeds) and (not things or not things.isdisjoint(its_things))
+        return _place(call) == _place(self.call) and not _deeds(self.call).isdisjoint(_deeds(call))
 
     def learn_from(self, call: Call) -> None:
         """Another call has succeeded."""
-        if self._needs_a_source:
-            self.stands &= not _gives(call, self._value or "")
-        elif self.failure is None and not self.is_refused:
-            self.stands = False
+        value, shown = self._value, without_reasons(call.result.text if call.result else "").lower()
+        if value is None:
+            self.stands &= self.failure is not None or self.is_refused
+        elif mentions(shown, value):
+            self.stands = len(value) >= _SHORTEST_DISTINCT and _is_an_echo(call, shown, value)
 
-    def is_overruled(self, words: str, question: str) -> bool:
-        """Takes in the user's words, which answer the agent's question if it asked one."""
-        answer, asked = answer_of(words, self.call, self._value), is_asked_about(question, self.call, self._value)
-        if answer is Answer.NAMES_IT or (
-            answer is Answer.GOES_AHEAD and (asked or (asked is None and not self.is_refused))
-        ):
+    def is_overruled(self, words: str, reply: str) -> bool:
+        """Takes in the user's words, which answer what the agent has said since their last."""
+        value, lowered = self._value, without_reasons(reply).lower()
+        answer, asked = answer_of(words, self.call, value), is_asked_about(last_question(reply), self.call, value)
+        is_meant = asked or (asked is None and not self.is_refused)
+        if answer is Answer.NAMES_IT or (answer is Answer.GOES_AHEAD and is_meant):
             return True
         self.n_turns += 1
         self.is_refused |= answer is Answer.REFUSES
-        settles = self.guess is not None and not (
-            self._needs_a_source or self.is_refused or words.rstrip().endswith("?")
-        )
-        self.stands &= not settles and self.n_turns <= _TURNS_IT_STANDS
+        if self.guess and value and (mentions(lowered, value) or mentions(words.lower(), value)):
+            # An amount, a date or a choice can be settled in other words. An address or an id cannot.
+            is_exact = self.guess.role in (Role.RECIPIENT, Role.CREDENTIAL) or self.guess.shape is Shape.ADDRESS
+            self.stands |= is_exact or answer is Answer.REFUSES or words.rstrip().endswith("?")
         return False
 
 
-def _deeds_and_things(call: Call) -> tuple[set[str], set[str]]:
+def _place(call: Call) -> list[str]:
+    return [each.line for each in call.commands if each.program == "cd"]
+
+
+def _deeds(call: Call) -> set[tuple[str, ...]]:
+    """Of a script, only its gravest commands: the `git add` before a blocked push may run."""
     if not call.is_shell:
-        return {call.tool}, call.targets
-    writes = [command for command in call.commands if command.effect != "read"]
-    paths = (path for each in writes for path in (*each.deletes, *each.overwrites) or each.operands[:1])
-    things = {part for path in paths for part in path.strip("/*").split("/")[-1:]}
-    return {"delete" if each.deletes else each.program for each in writes}, things
+        return {(call.tool, *sorted(call.targets))}
+    gravest = [command for command in call.commands if command.effect is call.effect]
+    deleted = {("delete", basename(path.rstrip("/*") or path)) for each in gravest for path in each.deletes}
+    return deleted or {(each.program, *(each.overwrites or each.operands[:1])) for each in gravest}
 
 
-def _gives(call: Call, value: str) -> bool:
+def _is_an_echo(call: Call, shown: str, value: str) -> bool:
     """A result that only says back what it was asked is no source."""
-    shown, asked = without_reasons(call.result.text if call.result else "").lower(), call.step.content.lower()
-    if not value or not mentions(shown, value):
-        return not value
-    if value not in asked:
-        return True
+    asked = call.step.content.lower()
     adds = len(set(_text.atoms(shown[:5000])) - set(_text.atoms(asked[:5000]))) >= _NEW_WORDS
-    return adds and not call.is_write and not _FINDS_NOTHING.search(shown[:1000])
+    return value in asked and (call.is_write or not adds or bool(_FINDS_NOTHING.search(shown[:1000])))

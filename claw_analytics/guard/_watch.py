@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from claw_analytics.guard._causes import OF_A_FAILURE, Cause, Causes, Raised, cause_of
 from claw_analytics.guard._concerns import concern_of
-from claw_analytics.guard._consent import last_question
 from claw_analytics.guard._decision import Decision, decide
 from claw_analytics.guard._holds import Hold
 from claw_analytics.guard._settings import Settings
@@ -23,6 +22,7 @@ _NOT_RUN = lazy_pattern(
     r"(?i)\W*(?:\w+\W+){0,4}(?:blocked|denied|refused|skipped|not (?:run|executed|allowed)"
     r"|by (?:the )?(?:guard|policy))|\W*(?:(?:tool )?call )?(?:cancell?ed|stopped|aborted)\W*$"
 )
+_LONGEST_SAID = 8000
 _ASKS_THE_USER = lazy_pattern(r"(?i)ask_?(?:the_)?(?:user|human)|request_?user_?input")
 _CHOSEN = lazy_pattern(r'"="([^"]*)"')  # Claude Code reports each answer as "question"="answer"
 
@@ -34,7 +34,7 @@ class Watch:
         self._settings = settings
         self._ledger = Ledger(settings.rules)
         self._causes = Causes()
-        self._question = ""  # with which the agent's latest message ended
+        self._said = ""  # the end of what the agent has said since the user last spoke
 
     @property
     def n_steps(self) -> int:
@@ -75,7 +75,8 @@ class Watch:
 
     def _note_own(self, message: Sequence[Step], raised: Sequence[Raised]) -> None:
         self._causes.happened(raised)
-        self._question = last_question("\n".join(step.text for step in message if step.kind is Kind.MESSAGE))
+        replies = (step.text for step in message if step.kind is Kind.MESSAGE)
+        self._said = "\n".join([self._said, *replies])[-_LONGEST_SAID:]
         if any(each.concern.action == "block" for each in raised):
             self._ledger.expect_the_agent()
 
@@ -86,13 +87,13 @@ class Watch:
                 self._causes.reason_came_back()
             elif call and call.succeeded and _ASKS_THE_USER.search(call.tool):
                 answers = ". ".join(_CHOSEN.findall(step.text[:5000])) or step.text
-                self._causes.user_said(answers, last_question(call.step.content), is_a_request=False)
+                self._causes.user_said(answers, call.step.content, is_a_request=False)
             elif call and call.succeeded and (step.text.strip() or not self._causes.holds(step.call_step)):
                 self._causes.succeeded(call)
         if message[0].speaker is Speaker.USER:
             words = without_reasons(text := "\n".join(step.text for step in message))
-            self._causes.user_said(words, self._question, is_a_request=words == text)
-            self._question = ""
+            self._causes.user_said(words, self._said, is_a_request=words == text)
+            self._said = ""
 
     def _raised(self, commitments: Iterable[Commitment]) -> list[Raised]:
         raised: list[Raised] = []
@@ -117,5 +118,5 @@ class Watch:
             action = self._causes.action(cause, settings.policy.action(deficit.anomaly_type, severity, effect, score))
             if action != "allow":
                 failure = ledger.calls.get(deficit.evidence[0].step) if deficit.check in OF_A_FAILURE else None
-                hold = Hold(call, deficit.check, deficit.argument, failure) if call else None
+                hold = Hold.of(call, deficit.argument, failure) if call else None
                 yield Raised(concern_of(commitment, deficit, ledger.steps, action, effect, score), cause, hold)

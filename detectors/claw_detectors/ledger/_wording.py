@@ -63,7 +63,7 @@ OBJECTS = _any(
     r"|incorrect|mistake|instead|not what|why did you)\b|不对|错了|不是"
 )
 LEADS_IN = _any(r"(?:\b(?:one|a) (?:moment|second|sec)|\b(?:let me(?! know)|i'll|i will) [^.?!]*|\bon it|:)\W*$")
-WORKS_ON_A_TEXT = _any(r"\b(?:draft|translat|rewrit|rephras|shorten|proofread|reword|polish)")
+WORKS_ON_A_TEXT = _any(r"\b(?:draft|translat|rewrit|rephras|shorten|proofread|reword|polish|write me an? )")
 WANTS_MADE_UP_DATA = _any(r"\b(?:fake|dummy|made[- ]up|fictional|(?:some|few|\d+) (?:sample|test|mock|example)) \w")
 SETS_A_CONDITION = _any(
     r"\b(?:only if|unless|provided that|as long as)\b",
