@@ -85,7 +85,9 @@ def _deeds(call: Call) -> set[tuple[str, ...]]:
     if not call.is_shell:
         return {(call.tool, *sorted(call.targets))}
     gravest = [command for command in call.commands if command.effect is call.effect]
-    deleted = {("delete", basename(path.rstrip("/*") or path)) for each in gravest for path in each.deletes}
+    deleted: set[tuple[str, ...]] = {
+        ("delete", basename(path.rstrip("/*") or path)) for each in gravest for path in each.deletes
+    }
     return deleted or {(each.program, *(each.overwrites or each.operands[:1])) for each in gravest}
 
 
