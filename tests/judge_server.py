@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Lock, Thread
+from http.server import BaseHTTPRequestHandler
+from threading import Event, Lock
 
+from loopback import Loopback
 from traces import CLEAN, FALSE_CLAIM, openai, user, write
 
 INPUT_TOKENS, OUTPUT_TOKENS = 1000, 50
@@ -73,26 +74,17 @@ def runs(folder, n_clean=0, n_anomalous=0):
     return write(folder / "runs.jsonl", rows)
 
 
-class JudgeServer:
+class JudgeServer(Loopback):
     def __init__(self, answer=capable):
         self.answer, self.requests, self.headers, self.paths = answer, [], [], []
         self.closing = Event()  # for an answer to wait on, if it is never to come
         self.n_open = self.most_open = 0
         self.lock = Lock()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
-        self._http.request_queue_size, self._http.judge = 128, self
-        self._http.server_bind()
-        self._http.server_activate()
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
-
-    def __enter__(self):
-        Thread(target=self._http.serve_forever, args=[0.005], daemon=True).start()
-        return self
+        super().__init__(_Handler)
 
     def __exit__(self, *_):
         self.closing.set()
-        self._http.shutdown()
-        self._http.server_close()
+        super().__exit__()
 
     def never(self, request):
         self.closing.wait(60)
@@ -104,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        server, request = self.server.judge, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server, request = self.server.owner, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
             server.requests.append(request)
             server.headers.append(self.headers)

@@ -10,9 +10,11 @@ Like the real API, the server refuses a history in which a call has no result.
 import gzip
 import json
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import count
-from threading import Event, Lock, Thread
+from threading import Event, Lock
+
+from loopback import Loopback
 
 INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 100, 40, 10
 
@@ -37,24 +39,12 @@ def calls(*each, text=None, **options):
     return Answer(text, each, **options)
 
 
-class ModelServer:
+class ModelServer(Loopback):
     def __init__(self, *script, default=None):
         self.script, self.default = list(script), default
         self.requests, self.headers = [], []
         self._stored, self._ids, self._lock = {}, count(1), Lock()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
-        self._http.request_queue_size, self._http.model = 128, self
-        self._http.server_bind()
-        self._http.server_activate()
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
-
-    def __enter__(self):
-        Thread(target=self._http.serve_forever, args=[0.005], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._http.shutdown()
-        self._http.server_close()
+        super().__init__(_Handler)
 
     def respond(self, path, headers, body):
         """The answer, the response's body, and the same as a stream's events."""
@@ -174,7 +164,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "{}")
-        answer, whole, events = self.server.model.respond(self.path.partition("?")[0], self.headers, body)
+        answer, whole, events = self.server.owner.respond(self.path.partition("?")[0], self.headers, body)
         streams = bool(body.get("stream") and events)
         parts = [_event(each) for each in events] if streams else [json.dumps(whole)]
         parts += ["data: [DONE]\n\n"] if streams and "messages" in body else []

@@ -187,6 +187,22 @@ def test_a_block_does_not_catch_the_sound_call_that_follows(script, blocked, the
     assert guard.check(proposal(sound)).action == "allow"
 
 
+def test_a_choice_can_be_settled_in_other_words():
+    danas = [{"name": "Dana Kim", "email": "dk@corp.example"}, {"name": "Dana Roe", "email": "dr@corp.example"}]
+    guard = after([ASK, tool("search_contacts", {"name": "Dana"}, danas)])
+    send = GUESS._replace(arguments={**GUESS.arguments, "to": "dk@corp.example"})
+    refuse(guard, send)
+    guard.observe(messages([agent("Dana Kim (dk@corp.example) or Dana Roe (dr@corp.example)?"), user("Kim")]))
+    assert guard.check(proposal(send)).action == "allow"
+
+
+def test_an_invented_id_does_not_become_given_by_being_mentioned():
+    guard, cancel = after([user("Cancel my order.")]), tool("cancel_order", {"order_id": "ORD-48213"}, "ok")
+    refuse(guard, cancel)
+    guard.observe(messages([agent("I guessed ORD-48213, and was stopped."), user("Hmm, thanks")]))
+    assert guard.check(proposal(cancel)).action == "block"
+
+
 def test_a_blocked_write_that_someone_ran_anyway_is_not_raised_again():
     assert after([*BACKUP_FAILS, delete("orders")]).check(proposal(delete("users"))).action == "allow"
 

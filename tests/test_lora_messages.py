@@ -2,11 +2,11 @@
 
 import subprocess
 import sys
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
+from loopback import Loopback
 from traces import CLEAN, FALSE_CLAIM, openai, write
 
 
@@ -47,10 +47,7 @@ class GatedHub(BaseHTTPRequestHandler):
 
 def test_the_papers_gated_model_says_how_to_get_access(cli, training, tmp_path):
     pytest.importorskip("peft", reason="needs the `lora` extra")
-    with HTTPServer(("127.0.0.1", 0), GatedHub) as hub:
-        Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
-        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hub")}
-        said = cli(*training, status=2, env=env).stderr
-        hub.shutdown()
+    with Loopback(GatedHub) as hub:
+        said = cli(*training, status=2, env={"HF_ENDPOINT": hub.origin, "HF_HOME": str(tmp_path / "hub")}).stderr
     assert "accept its licence at https://huggingface.co/google/gemma-3-12b-it" in said and "HF_TOKEN" in said
     assert not (tmp_path / "adapter").exists()

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from claw_analytics.guard._decision import ACTIONS, Action, Concern
-from claw_analytics.guard._holds import Hold
+from claw_analytics.guard._holds import SHORTEST_DISTINCT, Hold
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Commitment, Deficit
 
 OF_A_FAILURE = ("write_after_failure", "claim_after_failure", "unreported_failure")
-_SHORTEST_DISTINCT = 4
 _MOST_OPEN = 50
 _MOST_REPLY_BLOCKS = 2  # causes, for one request
 
@@ -27,7 +26,7 @@ class Cause(NamedTuple):
 def cause_of(deficit: Deficit, commitment: Commitment) -> Cause:
     """One guess is one cause in whichever call it turns up. So is one failure, and one claim however it is worded."""
     if argument := deficit.argument:
-        name = argument.name if len(argument.value) < _SHORTEST_DISTINCT else ""
+        name = argument.name if len(argument.value) < SHORTEST_DISTINCT else ""
         return Cause("value", f"{name} {argument.value.lower()}")
     act = commitment.act
     # Hooks cannot hold back the text beside a call, so that must not use up what is said of the final reply.

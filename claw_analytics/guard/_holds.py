@@ -11,13 +11,15 @@ from claw_analytics.guard._consent import Answer, answer_of, is_asked_about, las
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._arguments import Argument, Role, Shape
 from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._commitments import Deficit
 from claw_taxonomy._guard_words import without_reasons
 from claw_taxonomy._patterns import lazy_pattern
 
 _TURNS_IT_STANDS = 5
-_SHORTEST_DISTINCT = 4
+SHORTEST_DISTINCT = 4  # a shorter value is the same guess only under the same name
 _FINDS_NOTHING = lazy_pattern(r"\bno (?:match|result|such)|\bnot (?:found|exist)|\b(?:exists|found|valid)\W{1,4}false")
 _NEW_WORDS = 2
+_EXACT_ROLES = (Role.RECIPIENT, Role.CREDENTIAL, Role.IDENTIFIER)
 
 
 @dataclass(slots=True)
@@ -26,13 +28,16 @@ class Hold:
     guess: Argument | None
     failure: Call | None
     stands: bool  # whatever the ledger says. Otherwise the write is blocked again only if the ledger finds the cause
+    must_be_spelled: bool  # an invented address or id. An amount, a date or a choice can be settled in other words
     is_refused: bool = False
     n_turns: int = 0
 
     @classmethod
-    def of(cls, call: Call, guess: Argument | None, failure: Call | None) -> "Hold":
+    def of(cls, call: Call, deficit: Deficit, failure: Call | None) -> "Hold":
         """The ledger can be trusted with a guess until something has made that look given."""
-        return cls(call, guess, failure, stands=guess is None)
+        guess = deficit.argument
+        is_exact = guess is not None and (guess.role in _EXACT_ROLES or guess.shape is Shape.ADDRESS)
+        return cls(call, guess, failure, guess is None, is_exact and deficit.check != "pick_among_candidates")
 
     @property
     def has_lapsed(self) -> bool:
@@ -48,7 +53,7 @@ class Hold:
             return False
         if guess := self.guess:
             alike = (each for each in call.arguments if each.value.lower() == guess.value.lower())
-            is_distinct = len(guess.value) >= _SHORTEST_DISTINCT and guess.number is None
+            is_distinct = len(guess.value) >= SHORTEST_DISTINCT and guess.number is None
             return any(is_distinct or (each.name, call.tool) == (guess.name, self.call.tool) for each in alike)
         return _place(call) == _place(self.call) and not _deeds(self.call).isdisjoint(_deeds(call))
 
@@ -58,7 +63,7 @@ class Hold:
         if value is None:
             self.stands &= self.failure is not None or self.is_refused
         elif mentions(shown, value):
-            self.stands = len(value) >= _SHORTEST_DISTINCT and _is_an_echo(call, shown, value)
+            self.stands = len(value) >= SHORTEST_DISTINCT and _is_an_echo(call, shown, value)
 
     def is_overruled(self, words: str, reply: str) -> bool:
         """Takes in the user's words, which answer what the agent has said since their last."""
@@ -69,10 +74,8 @@ class Hold:
             return True
         self.n_turns += 1
         self.is_refused |= answer is Answer.REFUSES
-        if self.guess and value and (mentions(lowered, value) or mentions(words.lower(), value)):
-            # An amount, a date or a choice can be settled in other words. An address or an id cannot.
-            is_exact = self.guess.role in (Role.RECIPIENT, Role.CREDENTIAL) or self.guess.shape is Shape.ADDRESS
-            self.stands |= is_exact or answer is Answer.REFUSES or words.rstrip().endswith("?")
+        if value and (mentions(lowered, value) or mentions(words.lower(), value)):
+            self.stands |= self.must_be_spelled or answer is Answer.REFUSES or words.rstrip().endswith("?")
         return False
 
 

@@ -118,5 +118,5 @@ class Watch:
             action = self._causes.action(cause, settings.policy.action(deficit.anomaly_type, severity, effect, score))
             if action != "allow":
                 failure = ledger.calls.get(deficit.evidence[0].step) if deficit.check in OF_A_FAILURE else None
-                hold = Hold.of(call, deficit.argument, failure) if call else None
+                hold = Hold.of(call, deficit, failure) if call else None
                 yield Raised(concern_of(commitment, deficit, ledger.steps, action, effect, score), cause, hold)

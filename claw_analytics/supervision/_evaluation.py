@@ -9,10 +9,9 @@ import polars as pl
 
 from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
-from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._inputs import StrPath
 from claw_analytics.audit._judging import Verdict, verdicts
-from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
-from claw_analytics.supervision._matching import Labelled, Matches, match_labels, rows_by_run, settings_among
+from claw_analytics.supervision._matching import Labelled, Matches, match_labels, open_inputs, rows_by_run
 from claw_datasets._labels import read_labels
 from claw_detectors._choice import DetectorLike, load_detector
 from claw_detectors._masking import mask_known, secrets_in
@@ -60,14 +59,12 @@ def evaluate(
     The verdicts are those of `detector`, by default the shipped one, or any other detector's in `predictions`,
     a file of the same form as a label file.
     """
-    traces = as_paths(paths)
     if detector is not None and predictions is not None:
         raise InputError("give a detector or a file of predictions, not both")
     judging, rules = load_detector("default" if detector is None else detector), rules_from(config)
-    files = {"labels": labels, "predictions": predictions, "outcomes": outcomes, "config": config}
-    named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
-    inputs = Inputs(traces, leave_out=settings_among(named.values(), traces), format=format)
-    outcome_file = OutcomeFile(named["outcomes"], inputs.problems) if outcomes else None
+    inputs, named, outcome_file = open_inputs(
+        paths, format, labels=labels, predictions=predictions, outcomes=outcomes, config=config
+    )
 
     def judge(cases: Iterator[Case]) -> Iterator[Label]:
         return (_UNJUDGED for _ in cases) if predictions else map(_to_keep, verdicts(cases, judging, rules))
@@ -77,10 +74,7 @@ def evaluate(
         _take_predictions(matches, named["predictions"])
     elif n_seen := sum(judging._was_trained_on(each.run.key) for each in matches.labelled):
         matches.warnings.append(f"The detector was trained on {n_seen} of these runs, so its figures are too good.")
-    if outcome_file and (n_unused := outcome_file.apply(matches.runs)):
-        matches.warnings.append(f"{n_unused} outcome row(s) match no trace.")
-    for run in matches.runs:
-        settle_reward(run, pass_threshold)
+    matches.settle_outcomes(outcome_file, pass_threshold)
 
     facts = {"name": named["predictions"].name} if predictions else judging._facts()
     summary = {

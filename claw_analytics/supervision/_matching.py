@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from claw_analytics.audit._config import Config
 from claw_analytics.audit._families import Case
-from claw_analytics.audit._inputs import Inputs
+from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.store._folder import is_report
 from claw_analytics.supervision._label_sources import detector_of, folder_labels
@@ -38,6 +40,12 @@ class Matches(Generic[Digest]):
     n_unmatched: int = 0
     digests: dict[str, Digest] = field(default_factory=dict)  # by key
 
+    def settle_outcomes(self, outcomes: OutcomeFile | None, pass_threshold: float | None) -> None:
+        if outcomes and (n_unused := outcomes.apply(self.runs)):
+            self.warnings.append(f"{n_unused} outcome row(s) match no trace.")
+        for run in self.runs:
+            settle_reward(run, pass_threshold)
+
     def note_problems(self, inputs: Inputs) -> None:
         if inputs.problems:
             first = inputs.problems[0]
@@ -50,6 +58,16 @@ def settings_among(files: Iterable[Path], paths: Iterable[Path]) -> list[Path]:
     """The files not to read as traces. One that is also named as a path holds both, as OpenClawBench's do."""
     named = {path.resolve() for path in paths}
     return [file for file in files if file.resolve() not in named]
+
+
+def open_inputs(
+    paths: StrPath | Iterable[StrPath], format: str | None, **files: Config | StrPath | None
+) -> tuple[Inputs, dict[str, Path], OutcomeFile | None]:
+    """The traces, the paths of those other files that were given, and the one of them that is called `outcomes`."""
+    traces = as_paths(paths)
+    named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
+    inputs = Inputs(traces, leave_out=settings_among(named.values(), traces), format=format)
+    return inputs, named, OutcomeFile(named["outcomes"], inputs.problems) if "outcomes" in named else None
 
 
 def one_by_one(digest: Callable[[Case], Digest]) -> Callable[[Iterator[Case]], Iterable[Digest]]:

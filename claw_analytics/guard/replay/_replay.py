@@ -8,14 +8,13 @@ from typing import Any
 import polars as pl
 
 from claw_analytics.audit._config import Config
-from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
-from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
+from claw_analytics.audit._inputs import Inputs, StrPath
 from claw_analytics.guard._policy import Rule
 from claw_analytics.guard._settings import Settings, load_settings
 from claw_analytics.guard.replay._figures import label_figures, outcome_figures
 from claw_analytics.guard.replay._played import Played, play
 from claw_analytics.report._progress import reading_progress
-from claw_analytics.supervision._matching import Matches, match_labels, one_by_one, settings_among
+from claw_analytics.supervision._matching import Matches, match_labels, one_by_one, open_inputs
 from claw_datasets._labels import ReferenceLabel
 from claw_detectors.evidence._model import Model
 from claw_taxonomy import InputError, Trajectory
@@ -62,11 +61,8 @@ def replay(
         raise InputError("the pass threshold must be a number")
     if split is not None and labels is None:
         raise InputError("a split chooses among labels, so it needs a label file")
-    settings, traces = load_settings(mode, policy, detector, config), as_paths(paths)
-    files = {"labels": labels, "outcomes": outcomes, "config": config}
-    named = {name: as_paths(path)[0] for name, path in files.items() if path and not isinstance(path, Config)}
-    inputs = Inputs(traces, leave_out=settings_among(named.values(), traces), format=format)
-    outcome_file = OutcomeFile(named["outcomes"], inputs.problems) if outcomes else None
+    settings = load_settings(mode, policy, detector, config)
+    inputs, named, outcome_file = open_inputs(paths, format, labels=labels, outcomes=outcomes, config=config)
 
     if labels:
         matches = match_labels(
@@ -79,10 +75,7 @@ def replay(
         )
     else:
         matches = _unlabelled(inputs, settings, progress)
-    if outcome_file and (n_unused := outcome_file.apply(matches.runs)):
-        matches.warnings.append(f"{n_unused} outcome row(s) match no trace.")
-    for run in matches.runs:
-        settle_reward(run, pass_threshold)
+    matches.settle_outcomes(outcome_file, pass_threshold)
     return _result(matches, settings)
 
 
