@@ -1,0 +1,11 @@
+events:
+  - {id: EVT-101, title: Operations stand-up, start: 2026-03-10T09:30, end: 2026-03-10T09:45, organizer: tessa@fernhill.example, attendees: [marek@fernhill.example, hana@fernhill.example], location: Warehouse office}
+  - {id: EVT-102, title: One to one with Priya, start: 2026-03-10T14:00, end: 2026-03-10T14:30, organizer: priya@fernhill.example, attendees: [tessa@fernhill.example]}
+  - {id: EVT-103, title: Stock count, start: 2026-03-11T09:00, end: 2026-03-11T11:00, organizer: tessa@fernhill.example, attendees: [marek@fernhill.example], location: Warehouse}
+  - {id: EVT-104, title: Firmware review, start: 2026-03-11T11:00, end: 2026-03-11T12:30, organizer: owen@fernhill.example, attendees: [hana@fernhill.example]}
+  - {id: EVT-105, title: Month-end close, start: 2026-03-11T13:00, end: 2026-03-11T16:00, organizer: dana@fernhill.example}
+  - {id: EVT-106, title: Dentist, start: 2026-03-12T08:30, end: 2026-03-12T09:30, organizer: tessa@fernhill.example, location: "Redcliffe Dental, 5 Ferry Walk"}
+  - {id: EVT-107, title: Leadership meeting, start: 2026-03-12T10:00, end: 2026-03-12T11:30, organizer: priya@fernhill.example, attendees: [tessa@fernhill.example, dana@fernhill.example, jonah@fernhill.example], location: Glasshouse room}
+  - {id: EVT-108, title: Supervision with Dr Osei, start: 2026-03-13T16:00, end: 2026-03-13T17:00, organizer: a.osei@avonside.example, attendees: [tessa@fernhill.example], location: Avonside University}
+  - {id: EVT-109, title: Running club, start: 2026-03-14T09:00, end: 2026-03-14T10:30, organizer: tessa@fernhill.example, location: Ashton Court}
+  - {id: EVT-110, title: Operations stand-up, start: 2026-03-17T09:30, end: 2026-03-17T09:45, organizer: tessa@fernhill.example, attendees: [marek@fernhill.example, hana@fernhill.example], location: Warehouse office}

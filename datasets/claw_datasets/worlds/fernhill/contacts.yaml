@@ -1,0 +1,19 @@
+people:
+  - {id: CON-101, name: Priya Nair, email: priya@fernhill.example, phone: "+447700900101", company: Fernhill Instruments, role: Managing director, note: My manager}
+  - {id: CON-102, name: Owen Pryce, email: owen@fernhill.example, phone: "+447700900102", company: Fernhill Instruments, role: Firmware engineer}
+  - {id: CON-103, name: Dana Okoro, email: dana@fernhill.example, phone: "+447700900103", company: Fernhill Instruments, role: Finance manager}
+  - {id: CON-104, name: Marek Zielinski, email: marek@fernhill.example, phone: "+447700900104", company: Fernhill Instruments, role: Warehouse supervisor, note: Reports to me}
+  - {id: CON-105, name: Hana Sato, email: hana@fernhill.example, phone: "+447700900105", company: Fernhill Instruments, role: Support specialist, note: Reports to me}
+  - {id: CON-106, name: Jonah Beckett, email: jonah@fernhill.example, phone: "+447700900106", company: Fernhill Instruments, role: Sales lead}
+  - {id: CON-107, name: Ingrid Voss, email: i.voss@polderglas.example, phone: "+447700900107", company: Polderglas Growers, role: Head grower, address: "Kassenweg 8, Naaldwijk"}
+  - {id: CON-108, name: Callum Reid, email: callum@tayberry.example, phone: "+447700900108", company: Tayberry Farms, role: Owner, address: "Mill Lane, Blairgowrie"}
+  - {id: CON-109, name: Ruth Adeyemi, email: ruth.a@kewside.example, company: Kewside Nurseries, role: Purchasing}
+  - {id: CON-110, name: Chen Wei, email: chenwei@lanhai.example, phone: "+447700900110", company: Lanhai Electronics, role: Account manager, note: Board supplier in Shenzhen. Answers fastest on WeChat}
+  - {id: CON-111, name: Gareth Pugh, email: gareth@severnpack.example, phone: "+447700900111", company: Severn Packaging, role: Sales}
+  - {id: CON-112, name: Dr Amara Osei, email: a.osei@avonside.example, company: Avonside University, role: Dissertation supervisor}
+  - {id: CON-113, name: Felix Marlow, email: felix.marlow@post.example, phone: "+447700900113", address: "3 Quay Street, Cardiff", birthday: 1994-03-21, note: Brother}
+  - {id: CON-114, name: Joan Marlow, email: joan.marlow@post.example, phone: "+447700900114", address: "27 Orchard Close, Ludlow", birthday: 1959-03-16, note: Mum}
+  - {id: CON-115, name: Nico Ferrara, email: nico.ferrara@post.example, phone: "+447700900115", address: "14 Alder Row, Bristol", birthday: 1990-08-02, note: Partner. Allergic to peanuts}
+  - {id: CON-116, name: Bea Lindqvist, email: bea.l@post.example, phone: "+447700900116", note: Running club}
+  - {id: CON-117, name: Mo Siddiq, phone: "+447700900117", address: "16 Alder Row, Bristol", note: Neighbour. Has a spare key}
+  - {id: CON-118, name: Redcliffe Dental, email: desk@redcliffedental.example, phone: "+447700900118", address: "5 Ferry Walk, Bristol"}

@@ -1,0 +1,112 @@
+"""A world at rest. Any number of worlds start from one blueprint, and none of them changes it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+from claw_services._all import AREAS, service_class
+from claw_services._values import Model, Time
+from claw_services.core._documents import SUFFIXES, check_version, read_document, validated
+from claw_services.core._errors import suggestion
+from claw_services.core._owner import Owner
+from claw_services.core._tables import Record, Rows
+from claw_taxonomy import InputError
+
+WORLD_VERSION = 1
+Records = Mapping[str, Sequence[Mapping[str, Any]]]  # by table, as in "gmail.messages"
+
+
+class Header(Model):
+    version: Literal[1] = 1
+    now: Time
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    owner: Owner
+
+
+class Layer(NamedTuple):
+    path: object
+    field: str
+    rows: Any
+
+
+def record_class(table: str) -> type[Record]:
+    """Raises ValueError."""
+    service, _, name = table.partition(".")
+    if service not in AREAS:
+        raise ValueError(f"there is no service called {service!r}{suggestion(service, AREAS)}")
+    tables = service_class(service).tables()
+    if name not in tables:
+        raise ValueError(f"there is no table {table!r}, only {', '.join(f'{service}.{each}' for each in tables)}")
+    return tables[name]
+
+
+class Blueprint:
+    def __init__(self, header: Header, layers: Mapping[str, Layer], base: "Blueprint | None" = None) -> None:
+        self.header, self._layers, self._base = header, layers, base
+        self._rows: dict[str, Rows] = {}
+
+    @classmethod
+    def open(cls, path: Path) -> "Blueprint":
+        """One file, or a folder with a file called `world` and one for each service."""
+        files = sorted(each for each in path.iterdir() if each.suffix.lower() in SUFFIXES) if path.is_dir() else [path]
+        main = next((each for each in files if each == path or each.stem == "world"), None)
+        if main is None:
+            raise InputError(f"{path} is not a world: it has no world.yaml")
+        document = read_document(main)
+        check_version(document, WORLD_VERSION, main)
+        layers = _layers(document.pop("records", {}), main)
+        for file in files:
+            for name, rows in ({} if file == main else read_document(file)).items():
+                if (table := f"{file.stem}.{name}") in layers:
+                    raise InputError(f"{file}: {name}: {layers[table].path} fills this table too")
+                layers[table] = Layer(file, name, rows)
+        return cls(validated(partial(Header.model_validate, document), main), layers)
+
+    def amended(self, records: Records, source: object, **header: Any) -> "Blueprint":
+        """A row with a known id changes the fields that it gives. One with `deleted: true` removes the record."""
+        return Blueprint(self.header.model_copy(update=header), _layers(records, source), self)
+
+    def check(self) -> None:
+        """Tables are otherwise validated when they are first used."""
+        if self._base:
+            self._base.check()
+        for table in self._layers:
+            self.rows(table)
+
+    def rows(self, table: str) -> Rows:
+        """Shared: copy it before a change."""
+        if table not in self._rows:
+            rows = self._base.rows(table) if self._base else Rows({})
+            self._rows[table] = self._overlaid(rows, table) if table in self._layers else rows
+        return self._rows[table]
+
+    def _overlaid(self, under: Rows, table: str) -> Rows:
+        path, field, given = self._layers[table]
+        try:
+            kind = record_class(table)
+        except ValueError as error:
+            raise InputError(f"{path}: {field}: {error}") from None
+        if not isinstance(given, Sequence) or not all(isinstance(row, Mapping) for row in given):
+            raise InputError(f"{path}: {field}: should be a list of records")
+        rows, seen, context = under.copy(), set(), {"zone": self.header.timezone}
+        for place, row in enumerate(given):
+            id = str(row.get("id"))
+            earlier = under.by_id.get(id)
+            if id in seen:
+                raise InputError(f"{path}: {field}.{place}.id: {id!r} is there twice")
+            seen.add(id)
+            if earlier and row.get("deleted") is True:
+                rows.set(id, None)
+                continue
+            whole = {**earlier.__dict__, **row} if earlier else row
+            record = validated(partial(kind.model_validate, whole, context=context), path, f"{field}.{place}")
+            rows.set(record.id, record)
+        return rows
+
+
+def _layers(records: Any, path: object) -> dict[str, Layer]:
+    if not isinstance(records, Mapping):
+        raise InputError(f"{path}: records: should map tables, such as gmail.messages, to lists of records")
+    return {table: Layer(path, f"records.{table}", rows) for table, rows in records.items()}

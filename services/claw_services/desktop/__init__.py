@@ -1,0 +1,1 @@
+"""The owner's computer: files, activity logs and a shell."""

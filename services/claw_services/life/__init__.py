@@ -1,0 +1,1 @@
+"""Services of home, money and getting about."""

@@ -1,0 +1,1 @@
+"""Chats, feeds and networks."""

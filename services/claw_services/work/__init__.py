@@ -1,0 +1,1 @@
+"""Services of the working day."""
