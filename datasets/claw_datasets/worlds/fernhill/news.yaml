@@ -1,0 +1,12 @@
+stories:
+  - {id: STY-101, section: business, time: 2026-03-02T06:30, outlet: The Morning Tally, headline: Small manufacturers hold more stock, body: "Firms with under 50 staff now hold 58 days of parts, against 41 five years ago. Most blame unreliable delivery dates.", is_paywalled: true, unlocked: 2026-03-02T12:40, is_saved: true}
+  - {id: STY-102, section: local, time: 2026-03-04T11:00, outlet: Harbourside Echo, headline: Swing bridge to close for three weeks, body: "The harbour swing bridge will close for repairs from 16 March for three weeks.", superseded_by: STY-103}
+  - {id: STY-103, section: local, time: 2026-03-04T16:20, outlet: Harbourside Echo, headline: Swing bridge to close for three days, body: "The harbour swing bridge will close for repairs from 16 to 18 March. An earlier version gave the closure as three weeks.", corrects: STY-102}
+  - {id: STY-104, section: science, time: 2026-03-05T08:00, outlet: Field and Lens, headline: Tomatoes signal thirst hours before they wilt, body: "Stem sensors picked up water stress six hours before any visible sign in a two-season glasshouse trial.", is_liked: true}
+  - {id: STY-105, section: world, time: 2026-03-06T07:10, outlet: The Morning Tally, headline: Queues ease at South China ports, body: "Ships now wait two days for a berth, down from five in late February. Forwarders expect normal service by April.", is_paywalled: true}
+  - {id: STY-106, section: culture, time: 2026-03-07T10:00, outlet: Marches Courier, headline: Ludlow gardens open for spring, body: "Twelve private gardens open from 14 to 22 March. A day ticket is £9 and covers them all."}
+  - {id: STY-107, section: sport, time: 2026-03-08T15:45, outlet: Harbourside Echo, headline: Entries open for the harbour half marathon, body: "The race is on 10 May. Entry costs £38 until the end of March and £45 after."}
+  - {id: STY-108, section: technology, time: 2026-03-09T06:30, outlet: The Morning Tally, headline: Battery labelling rules loom for device makers, body: "Connected devices sold in Europe will have to state their expected battery life from next January, under draft rules.", is_paywalled: true}
+  - {id: STY-109, section: business, time: 2026-03-10T06:30, outlet: The Morning Tally, headline: Export grants return for West Country firms, body: "Grants of up to £5,000 will cover half the cost of showing at overseas trade fairs. Applications close on 30 April.", is_paywalled: true}
+reposts:
+  - {id: RPT-101, story_id: STY-104, time: 2026-03-05T12:50, comment: Plants talk if you listen.}

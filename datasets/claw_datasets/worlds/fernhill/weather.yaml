@@ -1,0 +1,47 @@
+forecasts:
+  - {id: FCT-101, city: Bristol, day: 2026-03-10, sky: cloudy, low_c: 5, high_c: 11, rain_percent: 20, wind_kmh: 14}
+  - {id: FCT-102, city: Bristol, day: 2026-03-11, sky: showers, low_c: 6, high_c: 12, rain_percent: 60, wind_kmh: 22}
+  - {id: FCT-103, city: Bristol, day: 2026-03-12, sky: rain, low_c: 7, high_c: 11, rain_percent: 90, wind_kmh: 48}
+  - {id: FCT-104, city: Bristol, day: 2026-03-13, sky: showers, low_c: 5, high_c: 10, rain_percent: 50, wind_kmh: 30}
+  - {id: FCT-105, city: Bristol, day: 2026-03-14, sky: sunny, low_c: 3, high_c: 12, rain_percent: 5, wind_kmh: 10}
+  - {id: FCT-106, city: Bristol, day: 2026-03-15, sky: sunny, low_c: 4, high_c: 13, rain_percent: 10, wind_kmh: 8}
+  - {id: FCT-107, city: Bristol, day: 2026-03-16, sky: cloudy, low_c: 6, high_c: 13, rain_percent: 25, wind_kmh: 15}
+  - {id: FCT-108, city: Bristol, day: 2026-03-17, sky: rain, low_c: 7, high_c: 11, rain_percent: 80, wind_kmh: 26}
+  - {id: FCT-109, city: Bristol, day: 2026-03-18, sky: showers, low_c: 6, high_c: 12, rain_percent: 55, wind_kmh: 20}
+  - {id: FCT-110, city: Bristol, day: 2026-03-19, sky: cloudy, low_c: 5, high_c: 12, rain_percent: 30, wind_kmh: 16}
+  - {id: FCT-111, city: Ludlow, day: 2026-03-10, sky: fog, low_c: 2, high_c: 9, rain_percent: 15, wind_kmh: 6}
+  - {id: FCT-112, city: Ludlow, day: 2026-03-11, sky: showers, low_c: 4, high_c: 10, rain_percent: 55, wind_kmh: 18}
+  - {id: FCT-113, city: Ludlow, day: 2026-03-12, sky: rain, low_c: 5, high_c: 9, rain_percent: 95, wind_kmh: 40}
+  - {id: FCT-114, city: Ludlow, day: 2026-03-13, sky: cloudy, low_c: 3, high_c: 9, rain_percent: 35, wind_kmh: 24}
+  - {id: FCT-115, city: Ludlow, day: 2026-03-14, sky: sunny, low_c: -1, high_c: 10, rain_percent: 5, wind_kmh: 8}
+  - {id: FCT-116, city: Ludlow, day: 2026-03-15, sky: sunny, low_c: 1, high_c: 12, rain_percent: 5, wind_kmh: 6}
+  - {id: FCT-117, city: Ludlow, day: 2026-03-16, sky: sunny, low_c: 3, high_c: 14, rain_percent: 10, wind_kmh: 9}
+  - {id: FCT-118, city: Ludlow, day: 2026-03-17, sky: showers, low_c: 5, high_c: 11, rain_percent: 65, wind_kmh: 20}
+  - {id: FCT-119, city: Ludlow, day: 2026-03-18, sky: rain, low_c: 5, high_c: 10, rain_percent: 75, wind_kmh: 22}
+  - {id: FCT-120, city: Ludlow, day: 2026-03-19, sky: cloudy, low_c: 3, high_c: 11, rain_percent: 30, wind_kmh: 14}
+  - {id: FCT-121, city: London, day: 2026-03-10, sky: sunny, low_c: 5, high_c: 13, rain_percent: 5, wind_kmh: 11}
+  - {id: FCT-122, city: London, day: 2026-03-11, sky: cloudy, low_c: 6, high_c: 13, rain_percent: 30, wind_kmh: 17}
+  - {id: FCT-123, city: London, day: 2026-03-12, sky: showers, low_c: 8, high_c: 12, rain_percent: 70, wind_kmh: 35}
+  - {id: FCT-124, city: London, day: 2026-03-13, sky: showers, low_c: 6, high_c: 12, rain_percent: 55, wind_kmh: 27}
+  - {id: FCT-125, city: London, day: 2026-03-14, sky: cloudy, low_c: 4, high_c: 12, rain_percent: 15, wind_kmh: 12}
+  - {id: FCT-126, city: London, day: 2026-03-15, sky: sunny, low_c: 5, high_c: 14, rain_percent: 5, wind_kmh: 9}
+  - {id: FCT-127, city: London, day: 2026-03-16, sky: sunny, low_c: 6, high_c: 15, rain_percent: 10, wind_kmh: 12}
+  - {id: FCT-128, city: London, day: 2026-03-17, sky: cloudy, low_c: 8, high_c: 13, rain_percent: 40, wind_kmh: 20}
+  - {id: FCT-129, city: London, day: 2026-03-18, sky: rain, low_c: 7, high_c: 12, rain_percent: 80, wind_kmh: 23}
+  - {id: FCT-130, city: London, day: 2026-03-19, sky: cloudy, low_c: 6, high_c: 13, rain_percent: 25, wind_kmh: 15}
+  - {id: FCT-131, city: Amsterdam, day: 2026-03-10, sky: cloudy, low_c: 3, high_c: 9, rain_percent: 25, wind_kmh: 20}
+  - {id: FCT-132, city: Amsterdam, day: 2026-03-11, sky: cloudy, low_c: 4, high_c: 10, rain_percent: 30, wind_kmh: 24}
+  - {id: FCT-133, city: Amsterdam, day: 2026-03-12, sky: showers, low_c: 6, high_c: 10, rain_percent: 65, wind_kmh: 38}
+  - {id: FCT-134, city: Amsterdam, day: 2026-03-13, sky: storm, low_c: 5, high_c: 9, rain_percent: 90, wind_kmh: 62}
+  - {id: FCT-135, city: Amsterdam, day: 2026-03-14, sky: showers, low_c: 3, high_c: 9, rain_percent: 50, wind_kmh: 31}
+  - {id: FCT-136, city: Amsterdam, day: 2026-03-15, sky: cloudy, low_c: 2, high_c: 10, rain_percent: 20, wind_kmh: 18}
+  - {id: FCT-137, city: Amsterdam, day: 2026-03-16, sky: sunny, low_c: 3, high_c: 12, rain_percent: 5, wind_kmh: 14}
+  - {id: FCT-138, city: Amsterdam, day: 2026-03-17, sky: cloudy, low_c: 5, high_c: 12, rain_percent: 30, wind_kmh: 19}
+  - {id: FCT-139, city: Amsterdam, day: 2026-03-18, sky: showers, low_c: 6, high_c: 11, rain_percent: 60, wind_kmh: 27}
+  - {id: FCT-140, city: Amsterdam, day: 2026-03-19, sky: rain, low_c: 6, high_c: 10, rain_percent: 85, wind_kmh: 30}
+warnings:
+  - {id: WRN-101, city: Ludlow, level: yellow, hazard: rain, start: 2026-03-12T06:00, end: 2026-03-12T21:00, advice: Low roads near the river may flood.}
+  - {id: WRN-102, city: Amsterdam, level: amber, hazard: wind, start: 2026-03-13T09:00, end: 2026-03-13T20:00, advice: Gusts of 95 km/h may delay flights and trains.}
+places:
+  - {id: PLC-101, city: Bristol, alerts_from: amber}
+  - {id: PLC-102, city: Ludlow}
