@@ -1,0 +1,11 @@
+files:
+  - {id: FILE-101, name: Operations, is_folder: true, owner: tessa@fernhill.example, modified: 2025-09-01T09:00, shares: {marek@fernhill.example: editor, hana@fernhill.example: viewer}}
+  - {id: FILE-102, name: Contracts, is_folder: true, owner: tessa@fernhill.example, modified: 2025-09-01T09:05, is_confidential: true, shares: {dana@fernhill.example: viewer}}
+  - {id: FILE-103, name: GreenTech, is_folder: true, owner: tessa@fernhill.example, modified: 2026-02-16T10:00, shares: {jonah@fernhill.example: editor}}
+  - {id: FILE-104, name: Stock count steps.txt, folder_id: FILE-101, owner: tessa@fernhill.example, modified: 2026-02-11T12:00, text: "Stop picking. Count in pairs. Enter the totals the same day."}
+  - {id: FILE-105, name: Lanhai supply terms.txt, folder_id: FILE-102, owner: tessa@fernhill.example, modified: 2025-10-14T15:30, text: "Boards ship within 35 days of an order. Each full week of delay earns a credit of 2% of the order's value, up to 10%. Payment is due 30 days after delivery."}
+  - {id: FILE-106, name: Severn Packaging agreement.pdf, folder_id: FILE-102, owner: tessa@fernhill.example, modified: 2025-11-03T11:00, binary_size: 840000}
+  - {id: FILE-107, name: Product overview.txt, folder_id: FILE-103, owner: tessa@fernhill.example, modified: 2026-02-24T14:20, text: "The SP-200 measures soil moisture and temperature. The CN-40 measures air temperature, humidity and light. The GW-5 links them to the internet."}
+  - {id: FILE-108, name: Stand video.mp4, folder_id: FILE-103, owner: tessa@fernhill.example, modified: 2026-03-02T17:00, binary_size: 2400000000}
+  - {id: FILE-109, name: Company goals 2026.txt, owner: priya@fernhill.example, modified: 2026-01-09T08:45, is_confidential: true, shares: {tessa@fernhill.example: commenter}, text: "Ship 95% of orders on time. Have two suppliers for every critical part. Win five growers in the Netherlands."}
+  - {id: FILE-110, name: Old warehouse tour.mp4, owner: tessa@fernhill.example, modified: 2025-06-20T13:00, binary_size: 1100000000, is_trashed: true}

@@ -1,0 +1,7 @@
+notes:
+  - {id: OBS-101, path: Dissertation/Outline.md, modified: 2026-03-07T15:20, body: "How well do small manufacturers foresee supplier lead times?\n\n1. Introduction\n2. Literature: [[Lead time variability]], [[Safety stock]]\n3. [[Methods]]\n4. [[Findings]]\n\n#msc/dissertation"}
+  - {id: OBS-102, path: Dissertation/Methods.md, modified: 2026-03-08T11:00, body: "Compare quoted with actual lead times in a year of orders, then interview six buyers. Ethics approval comes before any interview. #msc/dissertation #draft"}
+  - {id: OBS-103, path: Concepts/Lead time variability.md, modified: 2026-02-21T14:05, body: "The spread matters more than the mean (Halvorsen and Mbeki, 2021). It drives [[Safety stock#Rule of thumb|the buffer]] that a firm needs. #msc/concept"}
+  - {id: OBS-104, path: Concepts/Safety stock.md, modified: 2026-02-22T10:40, body: "Stock held against late deliveries and surges in demand.\n\n## Rule of thumb\nDaily demand times the gap between the longest and the usual lead time. #msc/concept"}
+  - {id: OBS-105, path: Supervision/2026-02-13.md, modified: 2026-02-13T17:15, body: "Dr Osei: narrow the [[Outline]] to firms of under 50 people, and anonymise the suppliers. Bring a plan for [[Methods]] on 13 March. #msc"}
+  - {id: OBS-106, path: Running/Spring plan.md, modified: 2026-03-01T18:00, body: "Two easy runs in the week and the club run on Saturday. Build the long run to 16 km by the end of April. #running"}
