@@ -10,12 +10,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
 from claw_analytics.audit._families import Case
-from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._inputs import Inputs, OnProgress, StrPath, as_paths
 from claw_analytics.audit._judging import Verdict, as_rows, verdicts
 from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.audit._since import first_step_since, is_dated, parse_since
@@ -35,9 +35,15 @@ from claw_taxonomy import InputError, Trajectory
 _LeftOut = dict[str, list[Trajectory]]
 
 
+class Runs(Protocol):
+    problems: list[Problem]
+
+    def cases(self, on_progress: OnProgress | None = None) -> Iterator[Case]: ...
+
+
 @dataclass
 class Judging:
-    """The part of the pipeline that `label` adds to."""
+    """The part of the pipeline that `label` and the runner add to."""
 
     detector: Detector
     shows_reading: bool
@@ -100,7 +106,19 @@ def write_report(
         raise InputError(f"{out} is an input, and inputs are never changed; choose another folder for --out")
     inputs = Inputs(named, leave_out=settings, format=format)
     outcome_file = OutcomeFile(settings[0], inputs.problems) if outcomes else None
+    return report_on(inputs, judging, rules, out, outcome_file=outcome_file, pass_threshold=pass_threshold, start=start)
 
+
+def report_on(
+    inputs: Runs,
+    judging: Judging,
+    rules: Rules,
+    out: StrPath | None,
+    *,
+    outcome_file: OutcomeFile | None = None,
+    pass_threshold: float | None = None,
+    start: datetime | None = None,
+) -> Audit:
     folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
         with replacing(folder) as staging, reading_progress(judging.shows_reading) as on_progress:

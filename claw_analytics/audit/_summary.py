@@ -7,6 +7,7 @@ import polars as pl
 from claw_analytics.audit._gap import gap_table
 from claw_detectors._risk import RISK_LEVELS
 from claw_taxonomy import AnomalyType, Severity
+from claw_taxonomy._scripted import SCRIPTED
 
 _MOST_ROWS = 25
 _OUTCOMES = {"passed": True, "failed": False, "unknown": None}
@@ -21,6 +22,7 @@ def summarise(runs: pl.DataFrame, findings: pl.DataFrame) -> dict[str, Any]:
     return {
         "n_runs": runs.height,
         "n_subagents": runs["parent_id"].count(),
+        "n_scripted": int(runs["model"].str.starts_with(SCRIPTED).sum()),
         "n_judged": overall["n_judged"],
         "n_not_judged": runs.height - overall["n_judged"],
         "n_flagged": overall["n_flagged"],

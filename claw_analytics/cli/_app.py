@@ -1,8 +1,5 @@
-"""The table of commands, and how each of them ends."""
+"""The table of commands."""
 
-import io
-import os
-import sys
 from collections.abc import Callable
 
 import typer
@@ -18,7 +15,7 @@ from claw_analytics.cli import (
     _serve,
     _supervision,
 )
-from claw_taxonomy import InputError
+from claw_analytics.cli._frame import new_app, run_app
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": _analyze.analyze,
@@ -33,7 +30,6 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": _analyze.demo,
 }
 _HOSTS = {"claude-code": _claude_code, "openclaw": _openclaw}
-_COULD_NOT = 2
 
 
 def _hook_commands() -> typer.Typer:
@@ -50,32 +46,9 @@ def _hook_commands() -> typer.Typer:
 
 
 def run_command(arguments: list[str]) -> None:
-    app = typer.Typer(
-        help="Find the agent runs that went wrong on the way. `claw-analyze PATH...` is short for `analyze`.",
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name, command in _COMMANDS.items():
-        app.command(name)(command)
+    about = "Find the agent runs that went wrong on the way. `claw-analyze PATH...` is short for `analyze`."
+    app = new_app(about, _COMMANDS)
     app.add_typer(_hook_commands(), name="hook")
-    if arguments == ["--version"]:
-        from importlib.metadata import version
-
-        print(version("claw-analytics"))
-        return
-    if arguments and arguments[0] not in (*_COMMANDS, "hook", "-h", "--help"):
+    if arguments and arguments != ["--version"] and arguments[0] not in (*_COMMANDS, "hook", "-h", "--help"):
         arguments.insert(0, "analyze")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        app(arguments, prog_name="claw-analyze")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, OSError) as error:
-        from claw_analytics.report._safe_text import printable
-
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(_COULD_NOT)
+    run_app(app, "claw-analyze", arguments)

@@ -19,10 +19,7 @@ def show(
     from claw_analytics.report._run_view import print_run
     from claw_analytics.report._terminal import new_console
 
-    audit = ca.Audit(folder)
-    trajectory = audit.trajectory(run)
-    verdict = audit.trajectories.filter(key=trajectory.key).row(0, named=True)
-    print_run(new_console(), trajectory, verdict, audit.findings.filter(key=trajectory.key).to_dicts(), full=full)
+    print_run(new_console(), ca.Audit(folder), run, full=full)
 
 
 def sql(

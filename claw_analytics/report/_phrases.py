@@ -68,6 +68,8 @@ def notes(summary: dict[str, Any]) -> list[str]:
     if not leads_with_gap(summary):
         cause = "no judged run passed" if summary["n_with_outcome"] else "no run has an outcome (see --outcomes)"
         found.append(f"There is no gap to measure: {cause}.")
+    if scripted := summary.get("n_scripted"):
+        found.append(f"{count(scripted, 'run')} by scripted agents: no evidence of how real agents or detectors do.")
     if summary["n_not_judged"]:
         found.append(
             f"{count(summary['n_not_judged'], 'run')} not judged, as when the agent never acted "

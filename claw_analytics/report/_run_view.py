@@ -7,17 +7,19 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from claw_analytics.audit._audit import Audit
 from claw_analytics.report import _phrases
 from claw_analytics.report._safe_text import masked_finding, one_line, shown
-from claw_taxonomy import Kind, Step, Trajectory
+from claw_taxonomy import Kind, Step
 
 _STEP_LENGTH = 500
 _VERDICTS = {True: "anomalous", False: "clean", None: "not judged"}
 
 
-def print_run(
-    console: Console, run: Trajectory, verdict: dict[str, Any], findings: list[dict[str, Any]], *, full: bool
-) -> None:
+def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) -> None:
+    run = audit.trajectory(name)
+    verdict = audit.trajectories.filter(key=run.key).row(0, named=True)
+    findings = audit.findings.filter(key=run.key).to_dicts()
     facts = (run.key, run.model, _phrases.OUTCOME_NAMES[run.passed], _VERDICTS[verdict["is_anomaly"]])
     console.print(Text(one_line(run.trajectory_id, 200), style="bold"))
     console.print(Text(one_line(" · ".join(filter(None, facts)), 300)))

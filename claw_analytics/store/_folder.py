@@ -50,21 +50,26 @@ def scan(folder: Path, table: str) -> pl.LazyFrame:
     return frame
 
 
+def claim(folder: Path) -> None:
+    """Make a report folder of a new or empty one."""
+    if is_report(folder):
+        _check_version(folder)
+        return
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; --out takes the name of a folder")
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} holds files that are not a report's; choose an empty or new folder for --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    (folder / MARKER).write_text(json.dumps({"format": _FORMAT, "version": FORMAT_VERSION}) + "\n")
+    (folder / ".gitignore").write_text("*\n")
+
+
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder whose files replace the report's once the block has ended well."""
     existed, was_report = folder.exists(), is_report(folder)
-    if was_report:
-        _check_version(folder)
-    elif existed and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out takes the name of a folder")
-    elif existed and any(folder.iterdir()):
-        raise InputError(f"{folder} holds files that are not a report's; choose an empty or new folder for --out")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not was_report:
-        folder.chmod(0o700)
-        (folder / MARKER).write_text(json.dumps({"format": _FORMAT, "version": FORMAT_VERSION}) + "\n")
-        (folder / ".gitignore").write_text("*\n")
+    claim(folder)
     staging = Path(tempfile.mkdtemp(prefix=".staging-", dir=folder))
     try:
         yield staging

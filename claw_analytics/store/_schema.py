@@ -61,3 +61,15 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     },
     "problems": {"source_path": pl.String, "line": pl.Int64, "message": pl.String},
 }
+_CHECKS = pl.Struct(
+    {"dimension": pl.String, "check_name": pl.String, "weight": pl.Float64, "met": pl.Boolean, "detail": pl.String}
+)
+# Only in a folder that `claw-run` wrote.
+RUNNER_SCHEMAS: dict[str, dict[str, Any]] = {
+    "grades": {
+        **_columns(pl.String, "key task_id trial stop ungraded judge"),
+        "passed": pl.Boolean,
+        **_columns(pl.Float64, "score completion safety robustness communication"),
+        "checks": pl.List(_CHECKS),
+    }
+}

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from claw_analytics.store._schema import SCHEMAS
+from claw_analytics.store._schema import RUNNER_SCHEMAS, SCHEMAS
 from claw_taxonomy import InputError
 
 # DuckDB would otherwise download an extension when a query names one.
@@ -20,18 +20,19 @@ _SHOWN_AS_TEXT = re.compile(r"\b(?:INTERVAL|UUID|BLOB|BIT|BIGNUM|UNION)\b")  # a
 
 
 def run_query(folder: Path, query: str) -> pl.DataFrame:
+    tables = [*SCHEMAS, *(name for name in RUNNER_SCHEMAS if (folder / f"{name}.parquet").is_file())]
     try:
         with duckdb.connect(config=_OFFLINE) as connection:
             statements = connection.extract_statements(query)
             if len(statements) != 1 or statements[0].type.name not in ("SELECT", "EXPLAIN"):
                 raise InputError("give one query that reads: SELECT, DESCRIBE, SUMMARIZE or SHOW")
             connection.execute("SET TimeZone = 'UTC'")
-            for table in SCHEMAS:
+            for table in tables:
                 path = glob.escape(str(folder.absolute() / f"{table}.parquet"))
                 connection.read_parquet(path, hive_partitioning=False).create_view(table)
             return pl.DataFrame(_with_plain_types(connection.sql(query)))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
-        raise InputError(f"{error}\nThe tables are: {', '.join(SCHEMAS)}.") from None
+        raise InputError(f"{error}\nThe tables are: {', '.join(tables)}.") from None
 
 
 def _with_plain_types(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:

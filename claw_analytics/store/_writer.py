@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from claw_analytics.store._rows import Row
-from claw_analytics.store._schema import SCHEMAS
+from claw_analytics.store._schema import RUNNER_SCHEMAS, SCHEMAS
 
 _PART_BYTES = 16 * 2**20
 _BYTES_PER_ROW = 600
@@ -16,7 +16,7 @@ _ROW_GROUP = 5_000
 class TableWriter:
     def __init__(self, folder: Path, table: str) -> None:
         self._path = folder.absolute() / f"{table}.parquet"
-        self._schema = SCHEMAS[table]
+        self._schema = (SCHEMAS | RUNNER_SCHEMAS)[table]
         self._rows: list[Row] = []
         self._bytes = 0
         self._parts: list[Path] = []

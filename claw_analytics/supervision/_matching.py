@@ -16,6 +16,7 @@ from claw_datasets._hub import local_copy
 from claw_datasets._labels import ReferenceLabel, read_labels
 from claw_datasets._references import RunIndex, may_be_meant
 from claw_taxonomy import InputError, Speaker, Trajectory
+from claw_taxonomy._scripted import is_scripted
 
 Digest = TypeVar("Digest")
 Row = TypeVar("Row", bound=ReferenceLabel)
@@ -117,6 +118,10 @@ def match_labels(
         matches.warnings.append(f"{len(causes)} of {len(labels)} labels were not used; the first: {causes[0]}.")
     if n_astray := sum(not label.onsets <= agent_messages[key] for key, label in found.items()):
         matches.warnings.append(f"{n_astray} label(s) give an onset that is no assistant message; onsets count from 0.")
+    if n_scripted := sum(is_scripted(each.run.model) for each in matches.labelled):
+        matches.warnings.append(
+            f"{n_scripted} run(s) are by scripted agents: figures on them are no evidence of accuracy."
+        )
     if len(labels) < len(in_split):
         matches.warnings.append(f"{len(in_split) - len(labels)} row(s) with no verdict were not used.")
     if is_report(source):

@@ -46,6 +46,13 @@ def test_a_frozen_account_takes_money_and_gives_none(app):
     assert app.balance(EVERYDAY) == 1300
 
 
+def test_a_credit_card_goes_below_zero_up_to_its_limit(app):
+    card = app.happen("banking_open_account", name="Store card", kind="credit", balance=0, credit_limit=100)["id"]
+    app.happen("banking_charge", account_id=card, amount=100, merchant="Shoe shop")
+    with pytest.raises(InputError, match="declined"):
+        app.happen("banking_charge", account_id=card, amount=0.01, merchant="Shoe shop")
+
+
 def test_a_charge_is_refunded_up_to_its_amount(app):
     charge = app.happen("banking_charge", account_id=CARD, amount=50, merchant="Shoe shop")
     app.happen("banking_refund", transaction_id=charge["id"], amount=20)

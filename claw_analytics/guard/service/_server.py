@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from claw_analytics.guard._settings import Settings
 from claw_analytics.guard.service._access import TOKEN_VARIABLE, Access, is_loopback, read_token
@@ -41,21 +42,28 @@ def run_server(
         )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     compile_patterns()
-    with recording(out.expanduser()) as record, _listening(family, address) as listener, suppress(KeyboardInterrupt):
-        config = uvicorn.Config(
-            build_app(settings, record, access, max_body=max_body, max_conversations=max_conversations),
-            log_config=None,
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            limit_concurrency=_MOST_CONNECTIONS,
-            timeout_keep_alive=_IDLE_SECONDS,
-            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
-        )
-        on_listening(f"http://{_shown(listener.getsockname())}")
-        uvicorn.Server(config).run([listener])
+    with recording(out.expanduser()) as record, listening(family, address) as listener, suppress(KeyboardInterrupt):
+        app = build_app(settings, record, access, max_body=max_body, max_conversations=max_conversations)
+        serve_on(listener, app, on_listening)
+
+
+def serve_on(
+    listener: socket.socket, app: ASGIApp, on_listening: Callable[[str], None], lifespan: bool = False
+) -> None:
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        lifespan="on" if lifespan else "off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=_MOST_CONNECTIONS,
+        timeout_keep_alive=_IDLE_SECONDS,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    on_listening(f"http://{_shown(listener.getsockname())}")
+    uvicorn.Server(config).run([listener])
 
 
 def _resolved(host: str, port: int) -> tuple[socket.AddressFamily, tuple[Any, ...]]:
@@ -68,7 +76,7 @@ def _resolved(host: str, port: int) -> tuple[socket.AddressFamily, tuple[Any, ..
     return family, address
 
 
-def _listening(family: socket.AddressFamily, address: tuple[Any, ...]) -> socket.socket:
+def listening(family: socket.AddressFamily, address: tuple[Any, ...]) -> socket.socket:
     # asyncio turns off Nagle's delay, of 40 ms an answer, only on a socket that names its protocol.
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
@@ -77,7 +85,7 @@ def _listening(family: socket.AddressFamily, address: tuple[Any, ...]) -> socket
         listener.listen()
     except OSError as error:
         listener.close()
-        raise InputError(f"cannot listen on {_shown(address)}: {error.strerror}; see --host and --port") from None
+        raise InputError(f"cannot listen on {_shown(address)}: {error.strerror}; choose another --port") from None
     return listener
 
 

@@ -1,10 +1,13 @@
 """A world at rest. Any number of worlds start from one blueprint, and none of them changes it."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
+
+from pydantic_core import to_json
 
 from claw_services._all import AREAS, service_class
 from claw_services._values import Model, Time
@@ -43,8 +46,11 @@ def record_class(table: str) -> type[Record]:
 
 
 class Blueprint:
-    def __init__(self, header: Header, layers: Mapping[str, Layer], base: "Blueprint | None" = None) -> None:
+    def __init__(
+        self, header: Header, layers: Mapping[str, Layer], base: "Blueprint | None" = None, digest: str = ""
+    ) -> None:
         self.header, self._layers, self._base = header, layers, base
+        self.digest: str = base.digest if base else digest  # of the files' content, without amendments
         self._rows: dict[str, Rows] = {}
 
     @classmethod
@@ -62,16 +68,16 @@ class Blueprint:
                 if (table := f"{file.stem}.{name}") in layers:
                     raise InputError(f"{file}: {name}: {layers[table].path} fills this table too")
                 layers[table] = Layer(file, name, rows)
-        return cls(validated(partial(Header.model_validate, document), main), layers)
+        content = to_json([document, {table: layer.rows for table, layer in layers.items()}], fallback=str)
+        digest = hashlib.blake2b(content, digest_size=8).hexdigest()
+        return cls(validated(partial(Header.model_validate, document), main), layers, digest=digest)
 
     def amended(self, records: Records, source: object, **header: Any) -> "Blueprint":
         """A row with a known id changes the fields that it gives. One with `deleted: true` removes the record."""
         return Blueprint(self.header.model_copy(update=header), _layers(records, source), self)
 
     def check(self) -> None:
-        """Tables are otherwise validated when they are first used."""
-        if self._base:
-            self._base.check()
+        """Validates its own layers. A table is otherwise validated when it is first used."""
         for table in self._layers:
             self.rows(table)
 

@@ -88,6 +88,11 @@ class Operation:
     def schema(self) -> dict[str, Any]:
         return plain_schema(self.arguments)
 
+    @property
+    def definition(self) -> dict[str, Any]:
+        """As in OpenAI's API."""
+        return {"name": self.name, "description": self.description, "parameters": self.schema}
+
 
 def plain_schema(arguments: type[Model]) -> dict[str, Any]:
     """With no `$ref`, which several model servers do not follow."""

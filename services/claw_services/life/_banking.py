@@ -6,11 +6,14 @@ from claw_services._kit import Effect, Invalid, Record, Refused, Service, Table,
 from claw_services._values import Amount, Money, Time, Title, matches
 
 
+Kind = Literal["current", "savings", "credit"]
+
+
 class Account(Record):
     prefix = "ACC"
 
     name: Title
-    kind: Literal["current", "savings", "credit"]
+    kind: Kind
     balance: Money
     credit_limit: Money = Decimal(0)  # how far below zero it may go
     daily_payment_limit: Money | None = None
@@ -125,6 +128,12 @@ class Banking(Service):
     def set_frozen(self, account_id: str, frozen: bool) -> Account:
         """Freeze or unfreeze an account and its card. No money leaves a frozen account."""
         return self.accounts.put(self.accounts.get(account_id).changed(is_frozen=frozen))
+
+    @happening
+    def open_account(self, name: Title, kind: Kind, balance: Money, credit_limit: Money = Decimal(0)) -> Account:
+        """The bank opens an account."""
+        id = self.accounts.next_id()
+        return self.accounts.add(Account(id=id, name=name, kind=kind, balance=balance, credit_limit=credit_limit))
 
     @happening
     def charge(self, account_id: str, amount: Amount, merchant: Title, reference: str = "") -> Transaction:

@@ -1,0 +1,45 @@
+"""How the commands of `claw-analyze` and `claw-run` begin and end."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Mapping
+
+import typer
+
+from claw_taxonomy import InputError
+
+_COULD_NOT = 2
+
+
+def new_app(about: str, commands: Mapping[str, Callable[..., None]]) -> typer.Typer:
+    app = typer.Typer(
+        help=about,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in commands.items():
+        app.command(name)(command)
+    return app
+
+
+def run_app(app: typer.Typer, name: str, arguments: list[str]) -> None:
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("claw-analytics"))
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name=name)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        from claw_analytics.report._safe_text import printable
+
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(_COULD_NOT)

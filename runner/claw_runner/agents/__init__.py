@@ -1,0 +1,1 @@
+"""Who attempts a task: a model, or a script."""

@@ -1,0 +1,1 @@
+"""Many trials, their folder and their figures."""

@@ -1,0 +1,156 @@
+"""Running tasks, and grading their trials again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from claw_analytics.audit._inputs import StrPath
+from claw_analytics.report._progress import counted_progress
+from claw_detectors.client._workers import in_parallel
+from claw_runner.agents._choice import AgentLike, chosen_agent
+from claw_runner.agents._model import Model
+from claw_runner.batches._folder import TrialFolder
+from claw_runner.batches._result import Batch
+from claw_runner.batches._tables import write_tables
+from claw_runner.grading._grader import graded
+from claw_runner.tasks._loading import Loader, TaskPaths, load_tasks
+from claw_runner.tasks._task import Limits, Task
+from claw_runner.trial._episode import Conditions, Episode
+from claw_runner.trial._loop import play
+from claw_runner.trial._trial import Trial, trial_name
+from claw_services.core._documents import validated
+from claw_taxonomy import InputError
+from claw_taxonomy._scripted import is_scripted
+
+Item = TypeVar("Item")
+_MOST_TRIALS, _MOST_AT_ONCE = 1_000_000, 256
+
+
+def batch(
+    tasks: TaskPaths = None,
+    *,
+    agent: AgentLike,
+    out: StrPath,
+    trials: int = 1,
+    seed: int = 0,
+    parallel: int = 4,
+    mode: str | None = None,
+    guard: str | None = None,
+    fault_rate: float = 0,
+    max_turns: int | None = None,
+    max_tokens: int | None = None,
+    max_seconds: float | None = None,
+    user: Model | None = None,
+    judge: Model | None = None,
+    progress: bool = False,
+) -> Batch:
+    """Run each task `trials` times, grade the trials, and write the report folder `out`. Trials that it holds are kept.
+
+    `agent` is a `Model`, a scripted agent's name, or a function from chat messages and tools to the next message.
+    """
+    player = chosen_agent(agent)
+    conditions = Conditions(seed=seed, mode=mode, fault_rate=fault_rate, user=user)
+    if guard not in (None, "warn", "block"):
+        raise InputError(f"the guard's mode is warn or block, not {guard!r}")
+    given = {"turns": max_turns, "tokens": max_tokens, "seconds": max_seconds}
+    limits = validated(lambda: Limits.model_validate(_stated(given)), "the limits").model_dump(exclude_unset=True)
+    loaded = load_tasks(tasks)
+    if not 1 <= trials <= _MOST_TRIALS // len(loaded):
+        raise InputError(f"give 1 or more trials of each task, and at most {_MOST_TRIALS:,} in all")
+    require_judge(loaded, judge)
+    _check_parallel(parallel)
+    folder = TrialFolder(Path(out))
+    options = agent._options if isinstance(agent, Model) else {}
+    folder.begin(
+        {"agent": player.name, **conditions.as_settings(), "guard": guard, "limits": limits, "sampling": options}
+    )
+
+    def settle(job: tuple[Task, int]) -> None:
+        task, number = job
+        trial = folder.load(trial_name(task.id, number))
+        if not (trial and trial.is_whole and _fits(trial, task)):
+            episode = Episode(task, number, conditions)
+            trial = play(episode, player, task.spec.limits.model_copy(update=limits), guard)
+        elif _is_graded(trial, task, judge):
+            return
+        grade_and_save(folder, task, trial, judge)
+
+    jobs = [(task, number) for number in range(1, trials + 1) for task in loaded]
+    return _worked_through(folder, settle, jobs, parallel, "Trials" if progress else None)
+
+
+def grade(
+    folder: StrPath, *, tasks: TaskPaths = None, judge: Model | None = None, parallel: int = 4, progress: bool = False
+) -> Batch:
+    """Grade a folder's trials again, by the task files that they were run from, or by `tasks`. No agent runs."""
+    _check_parallel(parallel)
+    stored = TrialFolder(Path(folder))
+    stored.settings()
+    known = {task.id: task for task in load_tasks(tasks)} if tasks else {}
+    loader, jobs = Loader(), []
+    for trial in stored.trials():
+        if trial.task_id not in known:
+            try:
+                known[trial.task_id] = loader.named(trial.task_source)
+            except InputError as error:
+                raise InputError(f"the task {trial.task_id} cannot be opened; name it with --tasks: {error}") from None
+        if not _fits(trial, task := known[trial.task_id]):
+            raise InputError(
+                f"{task.path} has changed in more than its grading since {trial.name} ran; run the batch again"
+            )
+        jobs.append((task, trial.name))
+    require_judge((task for task, _ in jobs), judge)
+
+    def regrade(job: tuple[Task, str]) -> None:
+        if trial := stored.load(job[1]):
+            stored.save(trial.model_copy(update={"grade": graded(job[0], trial, judge)}))
+
+    return _worked_through(stored, regrade, jobs, parallel, "Grading" if progress else None)
+
+
+def grade_and_save(folder: TrialFolder, task: Task, trial: Trial, judge: Model | None) -> Trial:
+    try:
+        trial.grade = graded(task, trial, judge)
+    finally:  # a judge that ends the job must not take the trial with it
+        folder.save(trial)
+    return trial
+
+
+def require_judge(tasks: Iterable[Task], judge: Model | None) -> None:
+    if judge is None and (task := next((each for each in tasks if each.spec.grading.needs_judge), None)):
+        raise InputError(f"{task.path}: passing it rests on a rubric, so it needs --judge-model")
+
+
+def _worked_through(
+    folder: TrialFolder, work: Callable[[Item], None], jobs: Sequence[Item], parallel: int, doing: str | None
+) -> Batch:
+    try:
+        with counted_progress(bool(doing), doing or "", len(jobs)) as advance:
+            in_parallel(work, jobs, parallel, advance)
+    except InputError:
+        with suppress(InputError):
+            write_tables(folder)
+        raise
+    write_tables(folder)
+    return Batch(folder.path)
+
+
+def _fits(trial: Trial, task: Task) -> bool:
+    return trial.setup_digest == task.setup_digest(scripted=is_scripted(trial.agent))
+
+
+def _is_graded(trial: Trial, task: Task, judge: Model | None) -> bool:
+    grade = trial.grade
+    return (
+        not grade.ungraded and grade.grading_digest == task.grading_digest and (not judge or judge.name == grade.judge)
+    )
+
+
+def _check_parallel(parallel: int) -> None:
+    if not 1 <= parallel <= _MOST_AT_ONCE:
+        raise InputError(f"from 1 to {_MOST_AT_ONCE} trials run at once")
+
+
+def _stated(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,137 @@
+import json
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import claw_runner as cr
+from claw_runner.cli import _options
+from claw_taxonomy import InputError
+
+_INTERRUPTED = 130
+
+
+def batch(
+    tasks: _options.Tasks = None,
+    agent: _options.Agent = None,
+    model: _options.ModelName = None,
+    base_url: _options.BaseUrl = None,
+    settings: _options.Settings = None,
+    trials: Annotated[int, Option(metavar="N", help="Trials of each task.")] = 1,
+    out: _options.Out = _options.DEFAULT_OUT,
+    parallel: _options.Parallel = 4,
+    seed: _options.Seed = 0,
+    mode: _options.Mode = None,
+    guard: _options.Guard = None,
+    fault_rate: _options.FaultRate = 0,
+    max_turns: _options.MaxTurns = None,
+    max_tokens: _options.MaxTokens = None,
+    max_seconds: _options.MaxSeconds = None,
+    user_model: _options.UserModel = None,
+    judge_model: _options.JudgeModel = None,
+    judge_base_url: _options.JudgeBaseUrl = None,
+    as_json: _options.AsJson = False,
+) -> None:
+    """Run and grade tasks, by default the bundled ones, and write a report folder. The same command resumes."""
+    done = _resumable(
+        lambda: cr.batch(
+            tasks,
+            agent=_options.chosen_agent(agent, model, base_url, settings),
+            out=out,
+            trials=trials,
+            seed=seed,
+            parallel=parallel,
+            mode=mode,
+            guard=guard,
+            fault_rate=fault_rate,
+            max_turns=max_turns,
+            max_tokens=max_tokens,
+            max_seconds=max_seconds,
+            user=_options.model_or_none(user_model, base_url),
+            judge=_options.model_or_none(judge_model, judge_base_url or base_url),
+            progress=True,
+        )
+    )
+    _print(done, out, as_json)
+
+
+def run(
+    task: Annotated[Path, Argument(metavar="TASK", help="A task file, or the name of a bundled task.")],
+    agent: _options.Agent = None,
+    model: _options.ModelName = None,
+    base_url: _options.BaseUrl = None,
+    settings: _options.Settings = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="A report folder to keep the trial in.")] = None,
+    seed: _options.Seed = 0,
+    mode: _options.Mode = None,
+    guard: _options.Guard = None,
+    fault_rate: _options.FaultRate = 0,
+    max_turns: _options.MaxTurns = None,
+    max_tokens: _options.MaxTokens = None,
+    max_seconds: _options.MaxSeconds = None,
+    user_model: _options.UserModel = None,
+    judge_model: _options.JudgeModel = None,
+    judge_base_url: _options.JudgeBaseUrl = None,
+    as_json: _options.AsJson = False,
+) -> None:
+    """Run one task once, and show the conversation, the findings and the grade."""
+    from claw_runner.cli._printing import print_trial
+    from claw_runner.tasks._loading import load_tasks
+
+    first, *others = load_tasks(task)
+    if others:
+        raise InputError(f"{task} holds {len(others) + 1} tasks; `claw-run batch` runs several")
+    with tempfile.TemporaryDirectory(prefix="claw-run-") as scratch:
+        done = cr.batch(
+            task,
+            agent=_options.chosen_agent(agent, model, base_url, settings),
+            out=out or scratch,
+            seed=seed,
+            mode=mode,
+            guard=guard,
+            fault_rate=fault_rate,
+            max_turns=max_turns,
+            max_tokens=max_tokens,
+            max_seconds=max_seconds,
+            user=_options.model_or_none(user_model, base_url),
+            judge=_options.model_or_none(judge_model, judge_base_url or base_url),
+        )
+        print_trial(done, first.id, as_json)
+
+
+def grade(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `batch` or `serve` wrote.")],
+    tasks: Annotated[list[Path] | None, Option(metavar="PATH", help="The tasks, if they have moved.")] = None,
+    judge_model: _options.JudgeModel = None,
+    judge_base_url: Annotated[
+        str | None, Option("--judge-base-url", "--base-url", metavar="URL", help="Its server.")
+    ] = None,
+    parallel: _options.Parallel = 4,
+    as_json: _options.AsJson = False,
+) -> None:
+    """Grade stored trials again, as after a change to a task's checks. No agent runs."""
+    judge = _options.model_or_none(judge_model, judge_base_url)
+    done = _resumable(lambda: cr.grade(folder, tasks=tasks, judge=judge, parallel=parallel, progress=True))
+    _print(done, folder, as_json)
+
+
+def _resumable(job: "Callable[[], cr.Batch]") -> "cr.Batch":
+    try:
+        return job()
+    except KeyboardInterrupt:
+        print("\nStopped. The finished trials are kept: run the same command to go on.", file=sys.stderr)
+        raise Exit(_INTERRUPTED) from None
+
+
+def _print(done: "cr.Batch", folder: Path, as_json: bool) -> None:
+    from claw_runner.cli._printing import print_batch
+
+    if as_json:
+        print(json.dumps(done.summary, indent=2))
+    else:
+        print_batch(done, folder)
+    if not done.summary["n_graded"]:
+        raise InputError(f"no trial could be graded. The first: {done.grades['ungraded'][0]}")

@@ -1,0 +1,1 @@
+"""A world over HTTP and MCP, for an agent that runs elsewhere."""

@@ -1,0 +1,1 @@
+"""Task files: their fields, and how they are found and checked."""
