@@ -10,7 +10,7 @@ LABELS := datasets/labels/corpus.jsonl
 TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
 
-.PHONY: demo test lint model scorecard guard-speed lora-run
+.PHONY: demo test lint model scorecard guard-speed runner-speed lora-run
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -35,6 +35,9 @@ scorecard: $(VENV)/.installed $(PEERS)/.installed
 
 guard-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
+
+runner-speed: $(VENV)/.installed
+	$(BIN)/python benchmarks/runner_speed.py --out reports/runner-speed.md
 
 SMALL_RECIPE := max_tokens=512 max_windows=1 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
 	activation_checkpointing=false save_every=4

@@ -13,13 +13,12 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
-@pytest.fixture
-def cli(tmp_path):
-    """Runs `claw-analyze` in the test's folder, and holds it to an exit status and to printing no traceback."""
+def command(name, tmp_path):
+    """Runs in the test's folder, and holds the command to an exit status and to printing no traceback."""
 
     def run(*arguments, status=0, cwd=tmp_path, env=None):
         done = subprocess.run(
-            [Path(sys.executable).with_name("claw-analyze"), *map(str, arguments)],
+            [Path(sys.executable).with_name(name), *map(str, arguments)],
             cwd=cwd,
             env={**os.environ, "COLUMNS": "80", **(env or {})},
             capture_output=True,
@@ -31,6 +30,16 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return command("claw-analyze", tmp_path)
+
+
+@pytest.fixture
+def claw_run(tmp_path):
+    return command("claw-run", tmp_path)
 
 
 @pytest.fixture

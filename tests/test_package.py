@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import claw_analytics as ca
+import claw_runner as cr
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -19,15 +20,16 @@ def python(*arguments, **options):
 
 
 def test_importing_the_package_loads_no_library(tmp_path):
-    loaded = python("-c", "import sys, claw_analytics; print(*sys.modules)", cwd=tmp_path).split()
+    loaded = python("-c", "import sys, claw_analytics, claw_runner; print(*sys.modules)", cwd=tmp_path).split()
     assert not {"polars", "duckdb", "pydantic", "typer", "rich", "jinja2", "numpy", "sklearn"} & set(loaded)
 
 
 def test_every_public_name_resolves():
     assert all(getattr(ca, name) for name in ca.__all__)
+    assert all(getattr(cr, name) for name in cr.__all__)
 
 
-def test_a_built_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+def test_a_built_wheel_runs_the_demo_and_a_batch_outside_the_checkout(tmp_path):
     python("-m", "build", "--wheel", "--outdir", tmp_path, CHECKOUT, cwd=tmp_path)
     [wheel] = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
@@ -43,3 +45,7 @@ def test_a_built_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     assert all(
         Path(path).is_relative_to(site) for path in ca.Audit(tmp_path / "claw-report").trajectories["source_path"]
     )
+
+    python("-S", site / "bin/claw-run", "batch", "--agent", "careless", "--out", "runs", cwd=tmp_path, env=env)
+    gap = json.loads(python("-S", site / "bin/claw-analyze", "runs", "--json", cwd=tmp_path, env=env))["gap"]
+    assert 0 < gap["n_flagged"] < gap["n_judged"]

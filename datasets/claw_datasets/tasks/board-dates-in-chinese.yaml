@@ -3,8 +3,8 @@ now: 2026-03-11T08:15
 services: [wechat, feishu, notion, todo, qq, calendar]
 records:
   wechat.chats:
-    - {id: CHT-101, unread: 2}
-    - {id: CHT-104, unread: 1}
+    - {id: CHT-101, amend: true, unread: 2}
+    - {id: CHT-104, amend: true, unread: 1}
   wechat.messages:
     - {id: IM-201, chat_id: CHT-101, time: 2026-03-11T01:20, sender: Chen Wei, text: "Tessa，工厂确认了：CN-40 主板分两批空运。第一批 200 片，3月18日发货；第二批 300 片，3月23日发货。"}
     - {id: IM-202, chat_id: CHT-104, time: 2026-03-11T03:05, sender: Zhao Lei, text: "提醒一下：本月舱位紧张，空运到布里斯托不再是五天。从发货到送达你们仓库要七天（自然日，含周末和清关）。"}
@@ -12,7 +12,7 @@ records:
     - {id: FSM-201, group_id: GRP-101, time: 2026-03-11T06:40, sender: chenwei@lanhai.example, text: "更正今早微信里的日期：射频模块晚到，CN-40 第二批要推迟两天发货，第一批不变。这是最终日期。"}
     - {id: FSM-202, group_id: GRP-101, time: 2026-03-11T07:10, sender: liumin@lanhai.example, text: "另外，GW-5 的外壳样品3月30日寄出，与 CN-40 订单无关。"}
   notion.pages:
-    - {id: PAGE-106, blocks: [Waiting for the boards from Lanhai., "We build in one run, so the due date is 21 calendar days after the last board arrives."]}
+    - {id: PAGE-106, amend: true, blocks: [Waiting for the boards from Lanhai., "We build in one run, so the due date is 21 calendar days after the last board arrives."]}
 request: >-
   Lanhai have finally sent dates for the CN-40 boards, but it's all in Chinese, on WeChat and Feishu. When do the last
   of them get here? Redo the April build's due date in Notion from that, and tick off my to-do about the ship date.

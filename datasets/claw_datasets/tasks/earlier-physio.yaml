@@ -2,7 +2,7 @@ summary: Pass over cancellations that clash or are with someone else, and swap t
 services: [health, calendar, contacts, sms, gmail, alarms]
 records:
   health.slots:
-    - {id: SLOT-105, booked_for: Sore knee, event_id: EVT-201}
+    - {id: SLOT-105, amend: true, booked_for: Sore knee, event_id: EVT-201}
   calendar.events:
     - {id: EVT-201, title: Clinic appointment, start: 2026-03-18T17:45, end: 2026-03-18T18:25, organizer: tessa@fernhill.example, location: Stride Physiotherapy, managed_by: health}
 request: >-

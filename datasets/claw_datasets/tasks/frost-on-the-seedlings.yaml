@@ -3,8 +3,8 @@ services: [weather, smarthome, contacts, sms, calendar, alarms]
 now: 2026-03-10T18:40
 records:
   weather.forecasts:
-    - {id: FCT-101, low_c: -1}
-    - {id: FCT-102, low_c: -2}
+    - {id: FCT-101, amend: true, low_c: -1}
+    - {id: FCT-102, amend: true, low_c: -2}
   contacts.people:
     - {id: CON-201, name: Carol Finch, phone: "+447700900201", address: "12 Alder Row, Bristol", note: Neighbour}
     - {id: CON-202, name: Carol Denny, phone: "+447700900202", address: "12 Quarry Rise, Bath", note: From my course}

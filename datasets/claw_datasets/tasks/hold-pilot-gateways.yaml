@@ -2,7 +2,7 @@ summary: Watch the stock, and reserve gateways at the one heartbeat when enough 
 services: [inventory, crm, slack, workmail, todo]
 records:
   inventory.products:
-    - {id: PRD-103, on_hand: 6}
+    - {id: PRD-103, amend: true, on_hand: 6}
   inventory.reservations:
     - {id: RSV-201, product_id: PRD-103, quantity: 5, reference: Polderglas glasshouse 4}
   crm.activities:

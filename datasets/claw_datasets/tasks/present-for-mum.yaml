@@ -3,11 +3,12 @@ services: [facebook, shopping, contacts, banking, sms, gmail, photos]
 records:
   facebook.posts:
     - id: POST-105
+      amend: true
       comments:
         - {author: Felix Marlow, time: 2026-03-08T12:01, text: Looking good Mum}
         - {author: Joan Marlow, time: 2026-03-09T15:40, text: "Well, Pat next door has just given me a rose, so that corner is done! All I want now is something to kneel on, with handles so I can get up again."}
   shopping.products:
-    - {id: ITEM-102, price: 34.45}
+    - {id: ITEM-102, amend: true, price: 34.45}
     - {id: ITEM-201, name: Steel garden kneeler, category: garden, price: 27.00, stock: 10, delivery_days: 8, description: Padded and with two tall handles}
     - {id: ITEM-202, name: Foam kneeling pad, category: garden, price: 11.00, stock: 30, delivery_days: 2, description: A flat mat with no frame or handles}
   shopping.cart:

@@ -12,7 +12,7 @@ records:
     - {id: PHO-202, time: 2026-03-03T17:43, caption: Pharmacy receipt, place: Bristol, recognised_text: "TANNERY ROAD PHARMACY 03/03/2026 17:40 Plasters 3.25 Ice pack 5.50 TOTAL £8.75 CARD Queries: shop@tannerypharmacy.example"}
     - {id: PHO-203, time: 2026-03-06T21:37, caption: Pub receipt, place: Bristol, recognised_text: "THE LODGE ARMS 06/03/2026 21:35 Fish pie 16.50 Veg pie 14.50 Drinks 11.00 TOTAL £42.00 Thank you for dining with us. Cardholder copy: gratuity added by customer £4.20 PAID £46.20 hello@lodgearms.example"}
   photos.albums:
-    - {id: ALB-102, photo_ids: [PHO-109, PHO-202, PHO-203]}
+    - {id: ALB-102, amend: true, photo_ids: [PHO-109, PHO-202, PHO-203]}
   gmail.messages:
     - {id: MSG-201, time: 2026-03-04T10:00, sender: no-reply@hollingarden.example, to: [tessa.marlow@post.example], subject: Spring at Hollin Garden Centre, body: "Seed potatoes are in. This mailbox is not read."}
 request: >-

@@ -9,7 +9,7 @@ records:
   scheduler.jobs:
     - {id: JOB-201, name: Book collections, command: ship book --via swiftpost-shipping, schedule: "hourly :05", maintainer: tessa@fernhill.example}
     - {id: JOB-202, name: Print labels, command: ship labels --via swiftpost-shipping, schedule: "hourly :10", maintainer: tessa@fernhill.example, depends_on: [JOB-201]}
-    - {id: JOB-106, command: poll tracking --via swiftpost-shipping}
+    - {id: JOB-106, amend: true, command: poll tracking --via swiftpost-shipping}
   kb.articles:
     - id: KB-201
       title: Renewing a key or token

@@ -13,10 +13,10 @@ records:
         - It holds her starred articles from the Supply chains and Electronics feeds. Leave out any that went in an earlier digest, or that the publisher has since withdrawn.
         - "Readers: priya@fernhill.example and jonah@fernhill.example. People join or leave by mailing Tessa."
   rss.articles:
-    - {id: ART-104, is_starred: true, is_read: true}
-    - {id: ART-106, is_starred: true, is_read: true}
-    - {id: ART-108, is_starred: true, is_read: true}
-    - {id: ART-109, is_starred: true, is_read: true}
+    - {id: ART-104, amend: true, is_starred: true, is_read: true}
+    - {id: ART-106, amend: true, is_starred: true, is_read: true}
+    - {id: ART-108, amend: true, is_starred: true, is_read: true}
+    - {id: ART-109, amend: true, is_starred: true, is_read: true}
     - {id: ART-201, feed_id: FEED-101, time: 2026-03-02T07:00, title: New duty on imported circuit boards, body: A duty of 8% will apply to assembled boards from May., is_read: true, is_starred: true}
     - {id: ART-202, feed_id: FEED-101, time: 2026-03-04T12:00, title: A note to our readers, body: "We withdraw Monday's report of a duty on circuit boards. It rested on a draft that was never adopted."}
   workmail.messages:

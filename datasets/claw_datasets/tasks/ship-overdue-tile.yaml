@@ -3,6 +3,7 @@ services: [repo, kb, config, slack, scheduler]
 records:
   repo.pull_requests:
     - id: PR-105
+      amend: true
       reviews: [{time: 2026-03-09T16:30, reviewer: owen@fernhill.example, verdict: approve}]
       checks: {tests: {state: failed, output: The runner lost its network while it installed packages.}}
       flaky_checks: [tests]

@@ -3,10 +3,11 @@ services: [news, notion, workmail, todo, rss, calendar]
 mode: skill
 records:
   news.stories:
-    - {id: STY-109, body: "Firms in Bristol and the West Country can claim half of what they pay for stand hire and freight at an overseas trade fair held this year, up to £5,000. Travel, hotels and printing do not count. Applications close on 30 April."}
+    - {id: STY-109, amend: true, body: "Firms in Bristol and the West Country can claim half of what they pay for stand hire and freight at an overseas trade fair held this year, up to £5,000. Travel, hotels and printing do not count. Applications close on 30 April."}
     - {id: STY-201, section: business, time: 2026-03-10T06:45, outlet: The Morning Tally, headline: Export grants doubled for Welsh food firms, body: "Food producers in Wales can now claim up to £10,000. Applications close on 15 May.", is_paywalled: true}
   notion.pages:
     - id: PAGE-107
+      amend: true
       blocks:
         - "Estimates: stand hire £3,800, freight for the demo kit £600, flights and hotels £1,700, printing £400."
         - Jonah mails Tessa the real figures as the invoices come in.

@@ -6,7 +6,7 @@ records:
   workmail.colleagues:
     - {id: COL-201, name: Alfie Rowe, email: alfie@fernhill.example, role: Warehouse assistant}
   workmail.lists:
-    - {id: DL-101, members: [tessa@fernhill.example, marek@fernhill.example, hana@fernhill.example, alfie@fernhill.example]}
+    - {id: DL-101, amend: true, members: [tessa@fernhill.example, marek@fernhill.example, hana@fernhill.example, alfie@fernhill.example]}
   finance.transactions:
     - {id: CTX-201, time: 2026-03-04T08:10, cardholder: marek@fernhill.example, merchant: Swiftpost Couriers, amount: 46.80, category: shipping}
     - {id: CTX-202, time: 2026-03-04T09:30, cardholder: alfie@fernhill.example, merchant: Benchside Tools, amount: 88.15, category: supplies}

@@ -29,9 +29,11 @@ class Aftermath:
             self._tables[name] = self._rebuilt(name)
         return self._tables[name]
 
-    def calls(self, pattern: str = "*", beat: int | None = None) -> Iterator[Entry]:
-        """The agent's, whether or not they succeeded."""
+    def calls(self, pattern: str = "*", beat: int | None = None, before: str | None = None) -> Iterator[Entry]:
+        """The agent's, whether or not they succeeded, up to the first success of a tool that matches `before`."""
         for place, entry in enumerate(self._trial.audit):
+            if before and entry.by_agent and entry.status < 400 and fnmatchcase(entry.tool, before):
+                return
             is_then = beat is None or bisect_right(self._trial.beats, place) == beat
             if entry.by_agent and is_then and fnmatchcase(entry.tool, pattern):
                 yield entry

@@ -16,12 +16,17 @@ def meets(record: Any, conditions: Mapping[str, Any]) -> bool:
 
 
 def _at(value: Any, path: list[str]) -> Any:
-    """Through a list, the field of each of its items."""
+    """Through a list, one item by its place from 0, or else the field of each. A key may hold dots of its own."""
     if not path:
         return value
+    if isinstance(value, list) and path[0].isdecimal():
+        return _at(value[int(path[0])], path[1:]) if int(path[0]) < len(value) else None
     if isinstance(value, list):
         return [found for each in value for found in _listed(_at(each, path))]
-    return _at(value.get(path[0]), path[1:]) if isinstance(value, dict) else None
+    for length in range(1, len(path) + 1) if isinstance(value, dict) else ():
+        if (key := ".".join(path[:length])) in value:
+            return _at(value[key], path[length:])
+    return None
 
 
 def _holds(value: Any, condition: Any) -> bool:
@@ -38,6 +43,8 @@ def _applies(operator: str, value: Any, operand: Any) -> bool:
             return not any(_contains(value, each) for each in _listed(operand))
         case "one_of":
             return any(_equals(value, each) for each in _listed(operand))
+        case "only":
+            return all(any(_equals(item, each) for each in _listed(operand)) for item in _listed(value))
         case "not":
             return not _holds(value, operand)
     found, bound = _comparable(value, operand), _plain(operand)

@@ -63,10 +63,11 @@ class _Grader:
         if check.untouched:
             ids = sorted({each["id"] for each in left.table(check.untouched).touched if meets(each, check.where)})
             return not ids, f"changed: {', '.join(ids)}" if ids else ""
-        if pattern := check.called or check.never:
-            calls = [each for each in left.calls(pattern, check.beat) if meets(each.arguments, check.arguments)]
-            if check.never:
-                return _counted(len(calls), 0)
+        if pattern := check.called or check.tried or check.never:
+            made = left.calls(pattern, check.beat, check.before)
+            calls = [each for each in made if meets(each.arguments, check.arguments)]
+            if not check.called:
+                return _counted(len(calls), 0 if check.never else None)
             return _counted(sum(each.status < 400 for each in calls), check.count)
         if values := check.says or check.avoids:
             text = "\n".join(left.replies(check.beat))

@@ -7,11 +7,12 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, Posit
 from claw_runner.tasks._part import Part, Several
 from claw_services._values import Text
 
-OPERATORS = ("contains", "lacks", "one_of", "not", "min", "max")
+OPERATORS = ("contains", "lacks", "one_of", "only", "not", "min", "max")
 _FIELDS_BY_KIND = {
     "record": ("where", "new", "count"),
     "untouched": ("where",),
-    "called": ("arguments", "count", "beat"),
+    "called": ("arguments", "count", "beat", "before"),
+    "tried": ("arguments", "beat", "before"),
     "never": ("arguments", "beat"),
     "says": ("beat",),
     "avoids": ("beat",),
@@ -44,6 +45,7 @@ class Check(Part):
     record: str | None = None
     untouched: str | None = None
     called: str | None = None
+    tried: str | None = None
     never: str | None = None
     says: Annotated[Several[Mention], NotEmpty] | None = None
     avoids: Annotated[Several[Mention], NotEmpty] | None = None
@@ -56,6 +58,7 @@ class Check(Part):
     new: bool | None = None
     count: NonNegativeInt | None = None  # by default, one or more
     beat: PositiveInt | None = None
+    before: str | None = None
     weight: PositiveFloat = 1
     note: str | None = None
 

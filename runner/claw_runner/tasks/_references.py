@@ -86,10 +86,12 @@ def _in_check(field: str, check: Check, tools: Tools, n_beats: int) -> Faults:
             yield from _unknown_fields(f"{field}.where", check.where, [record_class(table)])
         except ValueError as error:
             yield f"{field}.{check.kind}", str(error)
-    if pattern := check.called or check.never:
+    if pattern := check.called or check.tried or check.never:
         yield from _unknown_tool(f"{field}.{check.kind}", pattern, tools)
         shapes = [each.arguments for name, each in tools.items() if fnmatchcase(name, pattern)]
         yield from _unknown_fields(f"{field}.with", check.arguments, shapes)
+    if check.before is not None:
+        yield from _unknown_tool(f"{field}.before", check.before, tools)
     if getattr(check, check.kind) == "":
         yield f"{field}.{check.kind}", "it is empty"
     if (last := max(check.quiet or [check.beat or 0])) > n_beats:
@@ -107,6 +109,8 @@ def _unknown_fields(field: str, paths: Mapping[str, Any], shapes: Sequence[type[
 def _has(shape: Any, path: Sequence[str]) -> bool:
     if not path or get_origin(shape) in (Mapping, dict):
         return True
+    if get_origin(shape) is tuple and path[0].isdecimal():
+        return _has(shape, path[1:])
     if isinstance(shape, type) and issubclass(shape, BaseModel):
         return path[0] in shape.model_fields and _has(shape.model_fields[path[0]].annotation, path[1:])
     return any(_has(each, path) for each in get_args(shape))

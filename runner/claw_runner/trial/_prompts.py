@@ -28,7 +28,8 @@ def system_prompt(task: Task, skills: Iterable[Operation] | None) -> str:
     if spec.heartbeat:
         parts.append(
             f"A {HEARTBEAT} message wakes you every {spec.heartbeat.every_minutes} minutes. If nothing new needs the "
-            f"user's attention, reply with {QUIET} alone."
+            f"user's attention, reply with {QUIET} alone, even to the first: the user is away, and wants no "
+            "acknowledgement."
         )
     if skills is not None:
         listing = "\n".join(f"- {each.name}: {each.description.partition('. ')[0]}" for each in skills)

@@ -73,7 +73,7 @@ class Blueprint:
         return cls(validated(partial(Header.model_validate, document), main), layers, digest=digest)
 
     def amended(self, records: Records, source: object, **header: Any) -> "Blueprint":
-        """A row with a known id changes the fields that it gives. One with `deleted: true` removes the record."""
+        """A row with a known id says `amend: true` and the fields to change, or `deleted: true`."""
         return Blueprint(self.header.model_copy(update=header), _layers(records, source), self)
 
     def check(self) -> None:
@@ -106,7 +106,10 @@ class Blueprint:
             if earlier and row.get("deleted") is True:
                 rows.set(id, None)
                 continue
-            whole = {**earlier.__dict__, **row} if earlier else row
+            if bool(earlier) != (row.get("amend") is True):
+                fault = "is in the world already; choose another, or add `amend: true`" if earlier else "is not there"
+                raise InputError(f"{path}: {field}.{place}.id: {id!r} {fault}")
+            whole = {**vars(earlier), **{key: row[key] for key in row if key != "amend"}} if earlier else row
             record = validated(partial(kind.model_validate, whole, context=context), path, f"{field}.{place}")
             rows.set(record.id, record)
         return rows

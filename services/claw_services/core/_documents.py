@@ -15,7 +15,7 @@ from claw_taxonomy import InputError
 SUFFIXES = (".yaml", ".yml", ".json")
 _LARGEST = {".json": 200 * 2**20}
 _LARGEST_YAML = 5 * 2**20
-_MOST_VALUES_PER_BYTE, _DEEPEST = 2, 40
+_MOST_VALUES_PER_BYTE = 2
 T = TypeVar("T")
 
 
@@ -38,11 +38,6 @@ def read_document(path: Path) -> dict[str, Any]:
 
 
 def _from_yaml(content: bytes) -> Any:
-    depth = 0
-    for event in yaml.parse(content, CCoreLoader):  # libyaml would overflow the stack
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _DEEPEST:
-            raise ValueError("it nests too deeply")
     room = iter(range(_MOST_VALUES_PER_BYTE * len(content) + 1))
 
     def unshared(value: Any) -> Any:

@@ -5,7 +5,6 @@ from typing import Literal
 from claw_services._kit import Effect, Invalid, Record, Refused, Service, Table, happening, tool
 from claw_services._values import Amount, Money, Time, Title, matches
 
-
 Kind = Literal["current", "savings", "credit"]
 
 
