@@ -23,15 +23,16 @@ Made by `make runner-speed` on {machine}.
 
 ## One world
 
-The bundled world: {n_services} services, {n_tools} tools, {n_records:,} records. Milliseconds, over 200 repeats. The target
-for a reset is under 20. A table is copied when it is first used, so the second row is the most that a reset can cost.
+The bundled world: {n_services} services, {n_tools} tools, {n_records:,} records. Milliseconds, over 200 repeats.
+The target for a reset is under 20. A table is copied when it is first used, so the second row is the most that a
+reset can cost.
 
 {world}
 
 ## Scripted trials
 
-Wall time of the whole `claw-run batch` command on the bundled tasks, with start-up, grading, the detector and the report.
-The target is 20 trials a second.
+Wall time of the whole `claw-run batch` command on the bundled tasks, with start-up, grading, the detector and the
+report. The target is 20 trials a second.
 
 {batches}
 """
