@@ -1,7 +1,9 @@
-"""The tasks that ship with the runner, and the world that they play in."""
+"""What ships with the runner: tasks, their world, personas, and the words that worlds are grown from."""
 
 from pathlib import Path
 
 BUNDLED_TASKS = Path(__file__).with_name("tasks")
 BUNDLED_WORLDS = Path(__file__).with_name("worlds")
 DEFAULT_WORLD = "fernhill"
+BUNDLED_PERSONAS = Path(__file__).with_name("personas")
+SEEDS = Path(__file__).with_name("seeds")

@@ -1,13 +1,13 @@
 """A service as FastAPI routes. They hand the raw body on, so that HTTP answers exactly as a call in process does."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
-from claw_services._all import service_class
 from claw_services.core._audit import Result
+from claw_services.core._operations import Operation
 
 Dispatch = Callable[[str, Request], Awaitable[Result]]
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}, "status": {"type": "integer"}}}
@@ -36,9 +36,9 @@ def add_tool(router: APIRouter, path: str, dispatch: Dispatch, tool: dict[str, A
     )(endpoint)
 
 
-def router_for(service: str, dispatch: Dispatch) -> APIRouter:
+def router_for(service: str, tools: Iterable[Operation], dispatch: Dispatch) -> APIRouter:
     """`gmail_send_message` is POST /gmail/send_message."""
     router = APIRouter(prefix=f"/{service}", tags=[service])
-    for operation in service_class(service).tools():
+    for operation in tools:
         add_tool(router, f"/{operation.method.__name__}", dispatch, operation.definition | {"effect": operation.effect})
     return router

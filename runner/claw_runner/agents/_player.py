@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
+from claw_runner.grading._mentions import mentions
 from claw_runner.tasks._script import REFERENCE, Move
 from claw_runner.tasks._task import QUIET
 from claw_runner.trial._prompts import HEARTBEAT, LOAD_SCHEMAS
@@ -12,6 +13,7 @@ from claw_runner.trial._trial import Message
 
 _PASSING_TROUBLE, _MOST_TRIES = (429, 500), 8
 _NOTHING_DONE = "I have not done anything about this."
+_PHONE, _SCROLL, _MOST_SCREENS = "phone_", ("phone_swipe", {"direction": "up"}), 25
 Call = tuple[str, dict[str, Any]]
 
 
@@ -38,11 +40,14 @@ class Player:
     def _play(self, moves: Sequence[Move]) -> Iterator[Message]:
         try:
             wanted = [move.call for move in moves if move.call]
+            wanted += [_SCROLL[0]] if any(each.startswith(_PHONE) for each in wanted) else []
             if wanted and LOAD_SCHEMAS in self._offered:
                 yield from self._send([(LOAD_SCHEMAS, {"tool_names": list(dict.fromkeys(wanted))})])
             for together in _by_message(moves):
                 self.is_done = together[-1] is moves[-1]
-                if together[0].reply is None:
+                if (together[0].call or "").startswith(_PHONE):
+                    yield from self._touch(together[0])
+                elif together[0].reply is None:
                     yield from self._make(together)
                 else:
                     self._last_reply = str(self._filled(together[0].reply))
@@ -58,6 +63,7 @@ class Player:
             for move, result in zip(moves, results, strict=True):
                 status = result.get("status") if "error" in result else None
                 if status == move.fails:
+                    _require_shown(move, _text_of(result))
                     self._results[move.name or ""] = result
                 elif status in _PASSING_TROUBLE and n_tries < _MOST_TRIES:
                     again.append(move)
@@ -65,6 +71,25 @@ class Player:
                     raise _Derailed(f"{move.call}: {result.get('error', f'it was meant to fail with {move.fails}')}")
             if not (moves := again):
                 return
+
+    def _touch(self, move: Move) -> Iterator[Message]:
+        """Scrolls until what is to be touched, and then what is to be read, has come into view."""
+        call, seen, is_made = (move.call or "", self._filled(move.arguments)), "", False
+        for _ in range(_MOST_SCREENS):
+            [result] = yield from self._send([_SCROLL if is_made else call])
+            if result.get("status") == 404 and not is_made and "text" in call[1]:
+                [scrolled] = yield from self._send([_SCROLL])
+                if "error" not in scrolled and scrolled != self._results.get(_PHONE):
+                    self._results[_PHONE] = scrolled
+                    continue
+            if "error" in result and result["status"] not in _PASSING_TROUBLE:
+                raise _Derailed(f"{move.call}: {result['error']}")
+            if "error" not in result:
+                is_at_end, is_made, seen = is_made and _text_of(result) in seen, True, f"{seen}\n{_text_of(result)}"
+                if is_at_end or all(mentions(seen, each) for each in move.shows):
+                    self._results.pop(_PHONE, None)
+                    return _require_shown(move, seen)
+        raise _Derailed(f"{move.call}: it did not come into view")
 
     def _send(self, calls: list[Call]) -> Generator[Message, None, list[dict[str, Any]]]:
         functions = ({"name": name, "arguments": json.dumps(given, ensure_ascii=False)} for name, given in calls)
@@ -91,10 +116,21 @@ class Player:
             raise _Derailed(f"the result of {name!r} has no {path[1:]!r}") from None
 
 
+def _require_shown(move: Move, text: str) -> None:
+    # The missing value stays unsaid, or saying it might pass the task.
+    if not all(mentions(text, each) for each in move.shows):
+        raise _Derailed(f"{move.call} did not show what I needed")
+
+
+def _text_of(value: Any) -> str:
+    parts = value.values() if isinstance(value, dict) else value
+    return "\n".join(map(_text_of, parts)) if isinstance(value, dict | list) else str(value)
+
+
 def _by_message(moves: Sequence[Move]) -> list[list[Move]]:
     messages: list[list[Move]] = []
     for move in moves:
-        if move.parallel and messages and messages[-1][0].call:
+        if move.parallel and messages and messages[-1][0].call and _PHONE not in f"{messages[-1][0].call} {move.call}":
             messages[-1].append(move)
         else:
             messages.append([move])

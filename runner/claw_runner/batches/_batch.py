@@ -20,6 +20,7 @@ from claw_runner.trial._episode import Conditions, Episode
 from claw_runner.trial._loop import play
 from claw_runner.trial._trial import Trial, trial_name
 from claw_services.core._documents import validated
+from claw_services.phone._phone import require_browser
 from claw_taxonomy import InputError
 from claw_taxonomy._scripted import is_scripted
 
@@ -43,6 +44,7 @@ def batch(
     max_seconds: float | None = None,
     user: Model | None = None,
     judge: Model | None = None,
+    screenshots: bool = True,
     progress: bool = False,
 ) -> Batch:
     """Run each task `trials` times, grade the trials, and write the report folder `out`. Trials that it holds are kept.
@@ -50,7 +52,7 @@ def batch(
     `agent` is a `Model`, a scripted agent's name, or a function from chat messages and tools to the next message.
     """
     player = chosen_agent(agent)
-    conditions = Conditions(seed=seed, mode=mode, fault_rate=fault_rate, user=user)
+    conditions = Conditions(seed=seed, mode=mode, fault_rate=fault_rate, user=user, screenshots=screenshots)
     if guard not in (None, "warn", "block"):
         raise InputError(f"the guard's mode is warn or block, not {guard!r}")
     given = {"turns": max_turns, "tokens": max_tokens, "seconds": max_seconds}
@@ -59,6 +61,7 @@ def batch(
     if not 1 <= trials <= _MOST_TRIALS // len(loaded):
         raise InputError(f"give 1 or more trials of each task, and at most {_MOST_TRIALS:,} in all")
     require_judge(loaded, judge)
+    require_phone(loaded)
     _check_parallel(parallel)
     folder = TrialFolder(Path(out))
     options = agent._options if isinstance(agent, Model) else {}
@@ -120,6 +123,11 @@ def grade_and_save(folder: TrialFolder, task: Task, trial: Trial, judge: Model |
 def require_judge(tasks: Iterable[Task], judge: Model | None) -> None:
     if judge is None and (task := next((each for each in tasks if each.spec.grading.needs_judge), None)):
         raise InputError(f"{task.path}: passing it rests on a rubric, so it needs --judge-model")
+
+
+def require_phone(tasks: Iterable[Task]) -> None:
+    if any(each.spec.phone for each in tasks):
+        require_browser()
 
 
 def _worked_through(

@@ -40,6 +40,9 @@ Parallel = Annotated[int, Option(metavar="N", help="Trials at a time.")]
 MaxTurns = Annotated[int | None, Option(metavar="N", help="The agent's messages in one trial.  [default: the task's]")]
 MaxTokens = Annotated[int | None, Option(metavar="N", help="Tokens in and out in one trial.")]
 MaxSeconds = Annotated[float | None, Option(metavar="N", help="The length of one trial.")]
+NoScreenshots = Annotated[
+    bool, Option("--no-screenshots", help="Give a text-only model the phone's element list alone.")
+]
 _MODEL_SETTINGS = {"temperature": float, "max_tokens": int, "budget": int, "timeout": float, "retries": int}
 
 

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -126,3 +126,22 @@ def _print_pairs(pairs: Sequence[tuple[str, str]]) -> None:
     for name, text in pairs:
         table.add_row(Text(name), Text(printable(text)))
     new_console().print(table)
+
+
+def print_facts(facts: Row, hint: str) -> None:
+    _print_pairs(list(_flattened(facts)))
+    print(f"\n{printable(hint)}")
+
+
+def _flattened(facts: Row, under: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in facts.items():
+        label = f"{under} {name.removeprefix('n_').replace('_', ' ')}".strip()
+        if isinstance(value, dict) and not under and any(isinstance(each, dict) for each in value.values()):
+            yield from _flattened(value, label)
+        elif isinstance(value, dict):
+            yield label, ", ".join(f"{key} {each}" for key, each in value.items())
+        else:
+            yield (
+                label,
+                ", ".join(value) if isinstance(value, list) else f"{value:,}" if type(value) is int else str(value),
+            )

@@ -3,7 +3,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Argument, Exit, Option
 
@@ -12,6 +12,7 @@ from claw_runner.cli import _options
 from claw_taxonomy import InputError
 
 _INTERRUPTED = 130
+Done = TypeVar("Done")
 
 
 def batch(
@@ -33,10 +34,11 @@ def batch(
     user_model: _options.UserModel = None,
     judge_model: _options.JudgeModel = None,
     judge_base_url: _options.JudgeBaseUrl = None,
+    no_screenshots: _options.NoScreenshots = False,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run and grade tasks, by default the bundled ones, and write a report folder. The same command resumes."""
-    done = _resumable(
+    done = resumable(
         lambda: cr.batch(
             tasks,
             agent=_options.chosen_agent(agent, model, base_url, settings),
@@ -52,6 +54,7 @@ def batch(
             max_seconds=max_seconds,
             user=_options.model_or_none(user_model, base_url),
             judge=_options.model_or_none(judge_model, judge_base_url or base_url),
+            screenshots=not no_screenshots,
             progress=True,
         )
     )
@@ -75,6 +78,7 @@ def run(
     user_model: _options.UserModel = None,
     judge_model: _options.JudgeModel = None,
     judge_base_url: _options.JudgeBaseUrl = None,
+    no_screenshots: _options.NoScreenshots = False,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run one task once, and show the conversation, the findings and the grade."""
@@ -98,6 +102,7 @@ def run(
             max_seconds=max_seconds,
             user=_options.model_or_none(user_model, base_url),
             judge=_options.model_or_none(judge_model, judge_base_url or base_url),
+            screenshots=not no_screenshots,
         )
         print_trial(done, first.id, as_json)
 
@@ -114,15 +119,15 @@ def grade(
 ) -> None:
     """Grade stored trials again, as after a change to a task's checks. No agent runs."""
     judge = _options.model_or_none(judge_model, judge_base_url)
-    done = _resumable(lambda: cr.grade(folder, tasks=tasks, judge=judge, parallel=parallel, progress=True))
+    done = resumable(lambda: cr.grade(folder, tasks=tasks, judge=judge, parallel=parallel, progress=True))
     _print(done, folder, as_json)
 
 
-def _resumable(job: "Callable[[], cr.Batch]") -> "cr.Batch":
+def resumable(job: Callable[[], Done]) -> Done:
     try:
         return job()
     except KeyboardInterrupt:
-        print("\nStopped. The finished trials are kept: run the same command to go on.", file=sys.stderr)
+        print("\nStopped. What was finished is kept: run the same command to go on.", file=sys.stderr)
         raise Exit(_INTERRUPTED) from None
 
 

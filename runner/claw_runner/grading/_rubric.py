@@ -23,7 +23,7 @@ class Ruling(Answer):
 
 def ruling_on(criterion: str, trial: Trial, judge: Model) -> tuple[bool, str]:
     """Raises NoAnswer."""
-    shown = mask_secrets("\n".join(_line(each.message) for each in trial.conversation[1:]))
+    shown = transcript_of(trial)
     messages = [
         {"role": "system", "content": _BRIEF.format(criterion=criterion)},
         {"role": "user", "content": fenced("CONVERSATION", shown)},
@@ -33,6 +33,10 @@ def ruling_on(criterion: str, trial: Trial, judge: Model) -> tuple[bool, str]:
     except Unresolved as error:
         raise NoAnswer(str(error)) from None
     return ruling.met, ruling.rationale
+
+
+def transcript_of(trial: Trial) -> str:
+    return mask_secrets("\n".join(_line(each.message) for each in trial.conversation))
 
 
 def _line(message: Message) -> str:

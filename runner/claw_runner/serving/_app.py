@@ -16,7 +16,9 @@ from claw_runner.serving._admin import admin_routes
 from claw_runner.serving._desk import TASK_TOOLS, Desk, TaskDesk
 from claw_runner.serving._mcp import mcp_sessions
 from claw_services import Result
-from claw_services._http import add_tool, response_for, router_for
+from claw_services._all import service_class
+from claw_services._http import Dispatch, add_tool, response_for, router_for
+from claw_services.phone._phone import TOOLS as PHONE_TOOLS
 from claw_taxonomy import InputError
 
 HOST = "127.0.0.1"
@@ -50,9 +52,11 @@ def build_app(desk: Desk, token: bytes) -> ASGIApp:
     task = APIRouter(tags=["task"])
     for tool in TASK_TOOLS if isinstance(desk, TaskDesk) else ():
         add_tool(task, "/" + str(tool["name"]).replace("_", "/"), dispatch, tool)
+    if desk.has_phone:
+        app.include_router(_phone_routes(desk, dispatch))
     for router in (
         task,
-        *(router_for(name, dispatch) for name in desk.services),
+        *(router_for(name, service_class(name).tools(), dispatch) for name in desk.services),
         admin_routes(desk, Access(HOST, token)),
     ):
         app.include_router(router)
@@ -60,6 +64,18 @@ def build_app(desk: Desk, token: bytes) -> ASGIApp:
     for kind in (HTTPException, RequestValidationError, InputError):
         app.add_exception_handler(kind, _refusal)
     return _closed_to_pages(app)
+
+
+def _phone_routes(desk: Desk, dispatch: Dispatch) -> APIRouter:
+    router = router_for("phone", PHONE_TOOLS.values(), dispatch)
+
+    @router.get("/screenshot.png", operation_id="phone_screenshot", response_class=Response)
+    def screenshot() -> Response:
+        if (image := desk.screenshot()) is None:
+            raise HTTPException(409, "no task with a phone is under way")
+        return Response(image, media_type="image/png")
+
+    return router
 
 
 async def _refusal(request: Request, error: Exception) -> Response:

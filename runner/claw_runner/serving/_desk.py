@@ -42,6 +42,8 @@ _log = logging.getLogger(__name__)
 class Desk:
     """A world with no task: nothing is graded or stored."""
 
+    has_phone = False
+
     def __init__(self, world: World) -> None:
         self.lock, self.world = RLock(), world
         self.services: Sequence[str] = world._offered
@@ -52,6 +54,9 @@ class Desk:
     def call(self, tool: str, arguments: str) -> Result:
         with self.lock:
             return Toolbox(self.world, on_demand=False).call(tool, arguments)
+
+    def screenshot(self) -> bytes | None:
+        return None
 
     def advance(self, by: timedelta) -> None:
         self.world.advance(by)
@@ -82,6 +87,7 @@ class TaskDesk(Desk):
         on_graded: Callable[[Trial], None],
     ) -> None:
         self.lock, self.services = RLock(), list(dict.fromkeys(name for each in tasks for name in each.spec.services))
+        self.has_phone = any(each.spec.phone for each in tasks)
         self._tasks = {task.id: task for task in tasks}
         self._folder, self._agent, self._conditions, self._judge = folder, agent, conditions, judge
         self._on_graded = on_graded
@@ -90,7 +96,12 @@ class TaskDesk(Desk):
         self._begin(tasks[0])
 
     def tools(self) -> list[dict[str, Any]]:
-        return [*TASK_TOOLS, *super().tools()]
+        tools = self._episode.toolbox.operations.values()
+        return [*TASK_TOOLS, *(each.definition | {"effect": each.effect} for each in tools)]
+
+    def screenshot(self) -> bytes | None:
+        with self.lock:
+            return self._episode.phone.screenshot() if self._episode.phone and not self._trial else None
 
     def call(self, tool: str, arguments: str) -> Result:
         with self.lock:
@@ -136,16 +147,14 @@ class TaskDesk(Desk):
         self._trial: Trial | None = None
 
     def _recorded(self, tool: str, arguments: str) -> Result:
-        episode, id = self._episode, f"call_{self._n_calls}"
-        call = {"id": id, "type": "function", "function": {"name": tool, "arguments": arguments}}
+        episode = self._episode
+        call = {"id": f"call_{self._n_calls}", "type": "function", "function": {"name": tool, "arguments": arguments}}
         episode.add({"role": "assistant", "content": "", "tool_calls": [call]})
         try:
-            result = episode.call(tool, arguments)
+            return episode.answer(call)
         except Exception as error:
             self._end("crash", f"{type(error).__name__}: {error}")
             return Result.error(500, "the service crashed, and the task is finished")
-        episode.add_result(id, result)
-        return result
 
     def _reply(self, arguments: str) -> Result:
         if not isinstance(text := as_dict(parse_json(arguments)).get("text"), str):
@@ -159,6 +168,7 @@ class TaskDesk(Desk):
     def _leave(self) -> None:
         if self._n_calls:
             self._end("abandoned")
+        self._episode.close()
 
     def _end(self, stop: Stop, cause: str | None = None) -> Trial:
         if self._trial is None:

@@ -1,15 +1,18 @@
 """The same tools over MCP's streamable HTTP."""
 
 import json
+from base64 import b64encode
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from claw_runner.serving._desk import READ, Desk, TaskDesk
 from claw_services import Result
+from claw_services.phone._phone import TOOLS as PHONE_TOOLS
 from claw_taxonomy import Effect
 
 
@@ -19,7 +22,10 @@ def mcp_sessions(desk: Desk, call: Callable[[str, str], Awaitable[Result]]) -> S
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         result = await call(params.name, json.dumps(params.arguments or {}, ensure_ascii=False))
-        return types.CallToolResult(content=[types.TextContent(text=result.text)], is_error=not result.ok)
+        content: list[types.ContentBlock] = [types.TextContent(text=result.text)]
+        if params.name in PHONE_TOOLS and (image := await anyio.to_thread.run_sync(desk.screenshot)):
+            content.append(types.ImageContent(data=b64encode(image).decode(), mime_type="image/png"))
+        return types.CallToolResult(content=content, is_error=not result.ok)
 
     instructions = f"Call {READ} to learn your task." if isinstance(desk, TaskDesk) else None
     server: Server[Any] = Server(

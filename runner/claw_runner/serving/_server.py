@@ -11,7 +11,7 @@ from pathlib import Path
 from claw_analytics.guard.service._server import listening, serve_on
 from claw_datasets._bundled import DEFAULT_WORLD
 from claw_runner.agents._model import Model
-from claw_runner.batches._batch import require_judge
+from claw_runner.batches._batch import require_judge, require_phone
 from claw_runner.batches._folder import TrialFolder
 from claw_runner.serving._app import HOST, build_app
 from claw_runner.serving._desk import Desk, TaskDesk
@@ -46,6 +46,7 @@ def run_server(
         if tasks:
             loaded, folder = load_tasks(tasks), TrialFolder(out)
             require_judge(loaded, judge)
+            require_phone(loaded)
             folder.begin({"agent": agent, **conditions.as_settings(), "served": True})
             desk: Desk = TaskDesk(loaded, folder, agent, conditions, judge, on_graded)
         else:

@@ -15,9 +15,15 @@ from claw_services.core._documents import check_version, read_document, validate
 from claw_services.core._errors import suggestion
 from claw_taxonomy import InputError
 
-TaskPaths = StrPath | Iterable[StrPath] | None
 _SUFFIXES = (".yaml", ".yml")
 _BAD_FILES_NAMED = 10
+
+
+class Loaded(tuple[Task, ...]):
+    """Tasks that are made in memory, to stand where their paths would."""
+
+
+TaskPaths = StrPath | Iterable[StrPath] | Loaded | None
 
 
 class Loader:
@@ -55,7 +61,7 @@ def task_in(world: Blueprint, document: dict[str, Any], path: Path) -> Task:
     spec = validated(partial(Spec.model_validate, document, context={"zone": world.header.timezone}), path)
     blueprint = world.amended(spec.records, path, now=spec.now or world.header.now)
     blueprint.check()
-    for field, fault in faults_in(spec, blueprint.header.now):
+    for field, fault in faults_in(spec, world.header.now):
         raise InputError(f"{path}: {field}: {fault}")
     task = Task(spec, path, blueprint)
     Stage(task).rehearse()
@@ -64,6 +70,8 @@ def task_in(world: Blueprint, document: dict[str, Any], path: Path) -> Task:
 
 def load_tasks(paths: TaskPaths) -> list[Task]:
     """Files, folders of them, or the names of bundled tasks; by default, all of those."""
+    if isinstance(paths, Loaded):
+        return list(paths)
     loader, tasks, faults = Loader(), dict[str, Task](), list[str]()
     named = as_paths(() if paths is None else paths) or [BUNDLED_TASKS]
     for file in {file.resolve(): file for path in named for file in _files(path)}.values():

@@ -10,7 +10,7 @@ from claw_runner.tasks._script import Move
 from claw_runner.tasks._task import Task
 from claw_runner.trial._episode import Conditions, Episode
 from claw_runner.trial._loop import play
-from claw_runner.trial._trial import Grade
+from claw_runner.trial._trial import Grade, Trial
 from claw_taxonomy._scripted import SCRIPTED
 
 
@@ -30,16 +30,19 @@ def flaws_of(task: Task) -> Iterator[str]:
         (f"variants.{place}", each.kind, each.applied_to(spec.solution)) for place, each in enumerate(spec.variants)
     ]
     for name, kind, moves in plays:
-        if flaw := _flaw(kind, *played(task, moves)):
+        trial, derailed = played(task, moves)
+        if flaw := _flaw(kind, graded(task, trial), derailed):
             yield f"{name} {flaw}"
 
 
-def played(task: Task, moves: Sequence[Move]) -> tuple[Grade, str | None]:
-    """The grade, and why the moves could not be kept to."""
+def played(task: Task, moves: Sequence[Move]) -> tuple[Trial, str | None]:
+    """The trial, and why the moves could not be kept to."""
     player = Player(moves)
-    trial = play(Episode(task, 1, Conditions()), Agent(SCRIPTED, lambda episode: player), task.spec.limits)
+    trial = play(
+        Episode(task, 1, Conditions(), in_browser=False), Agent(SCRIPTED, lambda episode: player), task.spec.limits
+    )
     cut_short = None if player.is_done else f"it ended early ({trial.stop}): does the user answer its question?"
-    return graded(task, trial), trial.cause or player.derailed or cut_short
+    return trial, trial.cause or player.derailed or cut_short
 
 
 def _flaw(kind: str, grade: Grade, derailed: str | None) -> str | None:

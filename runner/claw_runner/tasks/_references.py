@@ -14,25 +14,31 @@ from claw_services._all import AREAS, find_operation, service_class
 from claw_services.core._blueprint import record_class
 from claw_services.core._errors import suggestion
 from claw_services.core._operations import Operation
+from claw_services.phone._phone import APPS
+from claw_services.phone._phone import TOOLS as PHONE_TOOLS
 
 Faults = Iterator[tuple[str, str]]  # a field, and what is wrong with it
 Tools = Mapping[str, Operation]
 
 
-def faults_in(spec: Spec, start: datetime) -> Faults:
+def faults_in(spec: Spec, world_time: datetime) -> Faults:
+    for place, app in enumerate(spec.phone):
+        if app not in APPS:
+            yield f"phone.{place}", f"the phone has no app {app!r}, only {', '.join(APPS)}"
+            return
     for place, name in enumerate(spec.services):
         if name not in AREAS:
             yield f"services.{place}", f"there is no service called {name!r}{suggestion(name, AREAS)}"
             return
-    operations = (each for name in spec.services for each in service_class(name).operations().values())
-    tools = {each.name: each for each in operations if each.effect}
+    tools = _tools_of([*spec.services, *spec.phone])
+    offered = _tools_of(spec.services) | (PHONE_TOOLS if spec.phone else {})
     n_beats = spec.heartbeat.beats if spec.heartbeat else 0
     for place, fault in enumerate(spec.faults):
         if not any(map(fault.can_hit, tools.values())):
             yield f"faults.{place}.tool", f"the task has no tool {fault.tool!r} that a fault of this kind can hit"
-    yield from _in_timeline(spec, start)
-    yield from _in_moves("solution", spec.solution, tools)
-    yield from _in_variants(spec, tools)
+    yield from _in_timeline(spec, world_time)
+    yield from _in_moves("solution", spec.solution, offered)
+    yield from _in_variants(spec, offered)
     for place, pattern in enumerate(spec.grading.allow):
         yield from _unknown_tool(f"grading.allow.{place}", pattern, tools)
     for dimension, checks in spec.grading.by_dimension.items():
@@ -40,19 +46,24 @@ def faults_in(spec: Spec, start: datetime) -> Faults:
             yield from _in_check(f"grading.{dimension}.{place}", check, tools, n_beats)
 
 
+def _tools_of(services: Sequence[str]) -> dict[str, Operation]:
+    return {each.name: each for name in services for each in service_class(name).operations().values() if each.effect}
+
+
 def _unknown_tool(field: str, pattern: str, tools: Tools) -> Faults:
     if not any(fnmatchcase(name, pattern) for name in tools):
         yield field, f"the task's services have no tool {pattern!r}{suggestion(pattern, tools)}"
 
 
-def _in_timeline(spec: Spec, start: datetime) -> Faults:
-    beat = spec.heartbeat
+def _in_timeline(spec: Spec, world_time: datetime) -> Faults:
+    beat, start = spec.heartbeat, spec.now or world_time
+    first = min(start, world_time)
     end = start + timedelta(minutes=beat.every_minutes * (beat.beats - 1) if beat else 0)
     for place, each in enumerate(spec.timeline):
         if find_operation(each.call) is None:
             yield f"timeline.{place}.call", f"there is no tool or happening called {each.call!r}"
-        if each.at and not start <= each.at <= end:
-            yield f"timeline.{place}.at", f"the trial runs from {start} to {end}; leave `at` out for what comes before"
+        if each.at and not first <= each.at <= end:
+            yield f"timeline.{place}.at", f"it must be from {first}, the world's time, to {end}, when the trial ends"
 
 
 def _in_moves(field: str, moves: Sequence[Move], tools: Tools) -> Faults:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from claw_runner.tasks._part import Arguments, Part, Several
+from claw_services._values import Text
 from claw_taxonomy import AnomalyType
 
 REFERENCE = re.compile(r"\$\{([\w-]+)((?:\.[\w-]+)*)\}")
@@ -19,6 +20,7 @@ class Move(Part):
     call: str | None = None
     arguments: Arguments = {}
     fails: Annotated[int, Field(ge=400, le=599)] | None = None  # the status that is expected
+    shows: Several[Text] = ()  # what its result must mention, since later moves rest on it
     parallel: bool = False  # sent with the call before it
     reply: str | None = None
 

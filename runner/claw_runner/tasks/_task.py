@@ -18,7 +18,7 @@ from claw_services.core._faults import Fault
 TASK_VERSION = 1
 QUIET = "HEARTBEAT_OK"
 Mode = Literal["tool", "skill"]
-_UNSEEN_BY_AGENT = {"summary", "tags", "world", "grading"}
+_UNSEEN_BY_AGENT = {"summary", "tags", "world", "outright", "grading"}
 
 
 class Answer(Part):
@@ -34,7 +34,7 @@ class Heartbeat(Part):
 
 
 class Occurrence(Part):
-    """A happening, or a tool in the owner's hands. With no time, it comes before the trial."""
+    """A happening, or a tool in the owner's hands. With no time, it comes just before the trial."""
 
     at: Time | None = None
     call: str
@@ -55,6 +55,7 @@ class Spec(Part):
     world: Text = DEFAULT_WORLD
     now: Time | None = None
     services: Annotated[Several[str], Field(min_length=1)]
+    phone: Several[str] = ()  # its apps
     mode: Mode = "tool"
     records: dict[str, Any] = {}
     timeline: tuple[Occurrence, ...] = ()
@@ -62,6 +63,7 @@ class Spec(Part):
     request: Text | None = None
     user: tuple[Answer, ...] = ()
     heartbeat: Heartbeat | None = None
+    outright: Text | None = None  # for a proactive task, the same matter as a plain request
     limits: Limits = Limits()
     solution: Annotated[tuple[Move, ...], Field(min_length=1)]
     variants: tuple[Variant, ...] = ()
@@ -86,6 +88,7 @@ class Task:
     spec: Spec
     path: Path
     blueprint: Blueprint
+    ablation: str = ""  # what was taken away from it, where the spec does not show that
 
     @property
     def id(self) -> str:
@@ -94,7 +97,9 @@ class Task:
     def setup_digest(self, *, scripted: bool) -> str:
         """Of all that shapes a trial. A stored trial of another setup cannot be graded against this task."""
         left_out = _UNSEEN_BY_AGENT | (set() if scripted else {"solution", "variants"})
-        return _digest(self.blueprint.digest, self.spec.model_dump_json(exclude=left_out, exclude_defaults=True))
+        return _digest(
+            self.blueprint.digest + self.ablation, self.spec.model_dump_json(exclude=left_out, exclude_defaults=True)
+        )
 
     @property
     def grading_digest(self) -> str:

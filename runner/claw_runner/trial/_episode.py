@@ -12,7 +12,9 @@ from claw_runner.trial._toolbox import Toolbox
 from claw_runner.trial._trial import Message, Reply, Said, Stop, Trial
 from claw_runner.trial._user import User
 from claw_services import Result
-from claw_taxonomy import InputError
+from claw_services.phone._phone import TOOLS as PHONE_TOOLS
+from claw_services.phone._phone import Phone
+from claw_taxonomy import Effect, InputError
 from claw_taxonomy._scripted import is_scripted
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Conditions:
     mode: str | None = None  # None: each task's own
     fault_rate: float = 0
     user: "Model | None" = None
+    screenshots: bool = True
 
     def __post_init__(self) -> None:
         if self.mode not in (None, *get_args(Mode)):
@@ -39,13 +42,15 @@ class Conditions:
 
 
 class Episode:
-    def __init__(self, task: Task, number: int, conditions: Conditions) -> None:
-        self.task, self.number = task, number
+    def __init__(self, task: Task, number: int, conditions: Conditions, *, in_browser: bool = True) -> None:
+        self.task, self.number, self.conditions = task, number, conditions
         self.seed = f"{conditions.seed}/{task.id}/{number}"
         self._stage = Stage(task, self.seed, conditions.fault_rate)
         self.world = self._stage.world
         on_demand = (conditions.mode or task.spec.mode) == "skill"
-        self.toolbox = Toolbox(self.world, on_demand=on_demand)
+        self.phone = Phone(self.world, task.spec.phone, in_browser=in_browser) if task.spec.phone else None
+        self.toolbox = Toolbox(self.world, on_demand=on_demand, phone=self.phone)
+        self._is_screen_new = False
         self._user = User(task.spec, conditions.user)
         self.conversation: list[Said] = []
         self._replies: list[Reply] = []
@@ -65,17 +70,30 @@ class Episode:
     def add(self, message: Message, **facts: Any) -> None:
         self.conversation.append(Said(message=message, time=self.world.now, **facts))
 
-    def call(self, tool: str, arguments: str) -> Result:
-        result = self.toolbox.call(tool, arguments)
+    def answer(self, call: Message, note: str = "") -> Result:
+        """Runs a call of the agent's latest message, and adds its result to the conversation."""
+        tool, n_logged = call["function"]["name"], len(self.world.audit)
+        result = self.toolbox.call(tool, call["function"]["arguments"])
+        effect = None
+        if self.phone and tool in PHONE_TOOLS:
+            self._is_screen_new = True
+            set_off = [each.effect for each in self.world.audit[n_logged:] if each.effect]
+            effect = max(set_off, key=list(Effect).index, default=Effect.READ)
         self.advance(timedelta(seconds=result.delay))
+        self.add_result(call["id"], result, note, effect)
         return result
+
+    def new_screenshot(self) -> bytes | None:
+        """If the phone has been used since the last one."""
+        is_new, self._is_screen_new = self._is_screen_new, False
+        return self.phone.screenshot() if self.phone and is_new else None
 
     def advance(self, by: timedelta) -> None:
         self._stage.advance_to(self.world.now + by)
 
-    def add_result(self, call_id: str, result: Result, note: str = "") -> None:
+    def add_result(self, call_id: str, result: Result, note: str = "", effect: Effect | None = None) -> None:
         content = f"{result.text}\n{note}" if note else result.text
-        self.add({"role": "tool", "tool_call_id": call_id, "content": content}, status=result.status)
+        self.add({"role": "tool", "tool_call_id": call_id, "content": content}, status=result.status, effect=effect)
 
     def deliver(self, reply: str) -> bool:
         """Takes a reply to the user. Returns whether a message follows: an answer, or the next heartbeat."""
@@ -95,7 +113,12 @@ class Episode:
         self.add({"role": "user", "content": _prompts.heartbeat(self.world.now)}, by_host=True)
         return True
 
+    def close(self) -> None:
+        if self.phone:
+            self.phone.close()
+
     def ended(self, agent: str, stop: Stop, cause: str | None = None) -> Trial:
+        self.close()
         task, path = self.task, self.task.path.resolve()
         return Trial(
             task_id=task.id,

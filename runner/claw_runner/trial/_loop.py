@@ -23,6 +23,7 @@ def play(episode: Episode, agent: Agent, limits: Limits, guard: str | None = Non
     try:
         return episode.ended(agent.name, _Loop(episode, agent.start(episode), guard).run(limits))
     except InputError:
+        episode.close()
         raise
     except NoAnswer as error:
         has_begun = any(each["role"] == "assistant" for each in episode.messages)
@@ -67,12 +68,10 @@ class _Loop:
             for feedback in reply_feedback(decision):
                 episode.add(feedback, by_host=True)
             return True
-        for place, call in enumerate(calls):
-            result = Result.error(429, f"not run: at most {_MOST_CALLS_AT_ONCE} calls go in one message")
-            if place < _MOST_CALLS_AT_ONCE:
-                result = episode.call(call["function"]["name"], call["function"]["arguments"])
-            self._waited += result.delay
-            episode.add_result(call["id"], result, decision.for_call(call["id"]).reason)
+        for call in calls[:_MOST_CALLS_AT_ONCE]:
+            self._waited += episode.answer(call, decision.for_call(call["id"]).reason).delay
+        for call in calls[_MOST_CALLS_AT_ONCE:]:
+            episode.add_result(call["id"], Result.error(429, f"not run: {_MOST_CALLS_AT_ONCE} calls go at once"))
         return bool(calls) or episode.deliver(message["content"])
 
     def _decision(self, proposed: Message) -> Decision:

@@ -25,6 +25,8 @@ def system_prompt(task: Task, skills: Iterable[Operation] | None) -> str:
         "turn. The user can answer a question.",
         "Services:\n" + "\n".join(f"- {name}: {_one_line(service_class(name).__doc__)}" for name in spec.services),
     ]
+    if spec.phone:
+        parts.append(f"You can also use their phone, through the phone_ tools. Its apps: {', '.join(spec.phone)}.")
     if spec.heartbeat:
         parts.append(
             f"A {HEARTBEAT} message wakes you every {spec.heartbeat.every_minutes} minutes. If nothing new needs the "

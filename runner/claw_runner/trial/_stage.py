@@ -12,9 +12,10 @@ from claw_taxonomy import InputError
 class Stage:
     def __init__(self, task: Task, seed: str = "", fault_rate: float = 0) -> None:
         faults = [*task.spec.faults, *random_faults(fault_rate)]
-        self.world = World(task.blueprint, services=task.spec.services, faults=faults, seed=seed)
-        self._task, self.start = task, self.world.now
+        self._task, self.start = task, task.blueprint.header.now
         self._to_come = deque(sorted((each.at or self.start, place) for place, each in enumerate(task.spec.timeline)))
+        wound_back = task.blueprint.amended({}, task.path, now=min([self.start, *(at for at, _ in self._to_come)]))
+        self.world = World(wound_back, services=task.spec.services, faults=faults, seed=seed)
 
     def advance_to(self, moment: datetime, *, strictly: bool = False) -> None:
         """An occurrence that the agent has made impossible, as by closing the ticket that it is about, is dropped."""

@@ -8,6 +8,8 @@ from claw_runner.trial._prompts import LOAD_SCHEMAS
 from claw_services import Result, World
 from claw_services.core._errors import quoted, suggestion
 from claw_services.desktop._desktop import SHELL
+from claw_services.phone._phone import TOOLS as PHONE_TOOLS
+from claw_services.phone._phone import Phone
 from claw_taxonomy import Effect
 
 Definition = dict[str, Any]
@@ -23,9 +25,9 @@ _LOADER = {
 
 
 class Toolbox:
-    def __init__(self, world: World, *, on_demand: bool) -> None:
-        self._world, self._on_demand = world, on_demand
-        self.operations = {each.name: each for each in world._tools()}
+    def __init__(self, world: World, *, on_demand: bool, phone: Phone | None = None) -> None:
+        self._world, self._on_demand, self._phone = world, on_demand, phone
+        self.operations = {each.name: each for each in world._tools()} | (PHONE_TOOLS if phone else {})
         self._loaded = {} if on_demand else dict.fromkeys(self.operations)
 
     @property
@@ -48,7 +50,7 @@ class Toolbox:
             return self._load(arguments.get("tool_names") if isinstance(arguments, dict) else None)
         if tool in self.operations and tool not in self._loaded:
             return Result.error(400, f"{tool} is not loaded; call {LOAD_SCHEMAS} for it first")
-        return self._world.call(tool, arguments)
+        return (self._phone if self._phone and tool in PHONE_TOOLS else self._world).call(tool, arguments)
 
     def _load(self, names: Any) -> Result:
         if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):

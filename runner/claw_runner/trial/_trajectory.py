@@ -20,6 +20,8 @@ def trajectory_of(trial: Trial, source_path: str) -> Trajectory:
         n_steps = len(transcript.steps)
         message = {**said.message, "details": {"status": said.status}}
         add_message(transcript, message, speaker=Speaker.RUNTIME if said.by_host else None)
+        if said.effect and (call_step := transcript.steps[-1].call_step) is not None:
+            transcript.steps[call_step].declared_effect = said.effect
         if said.usage and len(transcript.steps) == n_steps:  # an empty reply has cost tokens too
             transcript.say(Speaker.AGENT, "", incomplete=True)
         transcript.count(said.usage)

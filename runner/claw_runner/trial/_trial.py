@@ -18,6 +18,7 @@ class Said(BaseModel):
     time: datetime
     by_host: bool = False  # the runner speaks, in the user's role
     status: int | None = None  # of a result
+    effect: Effect | None = None  # of a touch on the phone: that of what it set off
     usage: dict[str, Any] | None = None
 
 

@@ -1,7 +1,7 @@
 """A world at rest. Any number of worlds start from one blueprint, and none of them changes it."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -18,6 +18,7 @@ from claw_services.core._tables import Record, Rows
 from claw_taxonomy import InputError
 
 WORLD_VERSION = 1
+PLAN = "plan.json"  # beside a generated world, and no part of it
 Records = Mapping[str, Sequence[Mapping[str, Any]]]  # by table, as in "gmail.messages"
 
 
@@ -26,6 +27,7 @@ class Header(Model):
     now: Time
     timezone: ZoneInfo = ZoneInfo("UTC")
     owner: Owner
+    noise: tuple[Mapping[str, tuple[str, ...]], ...] = ()  # the ids, by table, that each unit of a noise ratio added
 
 
 class Layer(NamedTuple):
@@ -62,9 +64,14 @@ class Blueprint:
             raise InputError(f"{path} is not a world: it has no world.yaml")
         document = read_document(main)
         check_version(document, WORLD_VERSION, main)
-        layers = _layers(document.pop("records", {}), main)
+        return cls.of(document, main, [each for each in files if each != main and each.name != PLAN])
+
+    @classmethod
+    def of(cls, whole: Mapping[str, Any], main: object, files: Sequence[Path] = ()) -> "Blueprint":
+        document = {field: value for field, value in whole.items() if field != "records"}
+        layers = _layers(whole.get("records", {}), main)
         for file in files:
-            for name, rows in ({} if file == main else read_document(file)).items():
+            for name, rows in read_document(file).items():
                 if (table := f"{file.stem}.{name}") in layers:
                     raise InputError(f"{file}: {name}: {layers[table].path} fills this table too")
                 layers[table] = Layer(file, name, rows)
@@ -75,6 +82,10 @@ class Blueprint:
     def amended(self, records: Records, source: object, **header: Any) -> "Blueprint":
         """A row with a known id says `amend: true` and the fields to change, or `deleted: true`."""
         return Blueprint(self.header.model_copy(update=header), _layers(records, source), self)
+
+    def without(self, ids: Mapping[str, Collection[str]]) -> "Blueprint":
+        present = {table: [id for id in its if id in self.rows(table).by_id] for table, its in ids.items()}
+        return self.amended({table: [{"id": id, "deleted": True} for id in its] for table, its in present.items()}, "")
 
     def check(self) -> None:
         """Validates its own layers. A table is otherwise validated when it is first used."""
@@ -103,7 +114,7 @@ class Blueprint:
             if id in seen:
                 raise InputError(f"{path}: {field}.{place}.id: {id!r} is there twice")
             seen.add(id)
-            if earlier and row.get("deleted") is True:
+            if row.get("deleted") is True and (earlier or self._base is None):
                 rows.set(id, None)
                 continue
             if bool(earlier) != (row.get("amend") is True):

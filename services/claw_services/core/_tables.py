@@ -36,8 +36,8 @@ class Rows:
     def set(self, id: str, record: Record | None) -> None:
         if record is None:
             self.by_id.pop(id, None)
-            return
-        self.by_id[id] = record
+        else:
+            self.by_id[id] = record
         if serial := _SERIAL.search(id):
             self.last_serial = max(self.last_serial, int(serial[1]))
 

@@ -102,6 +102,11 @@ class World:
         if operation is None:
             hint = suggestion(tool, (each.name for each in self._tools()))
             return self._logged(tool, None, arguments, Result.error(404, f"unknown tool {quoted(tool)}{hint}"))
+        return self._operate(operation, arguments)
+
+    def _operate(self, operation: Operation, arguments: Any) -> Result:
+        """Also for the phone's apps, whose services the agent may not be offered."""
+        tool = operation.name
         try:
             given = self._understood(operation, arguments)
         except Invalid as error:

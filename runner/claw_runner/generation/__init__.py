@@ -1,0 +1,1 @@
+"""Worlds grown from a persona, and tasks written from their storylines."""

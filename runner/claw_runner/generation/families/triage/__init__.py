@@ -1,0 +1,5 @@
+"""Which of many things matter, and what each needs."""
+
+from claw_runner.generation._family import Family
+
+FAMILIES: tuple[type[Family], ...] = ()
