@@ -1,0 +1,1 @@
+"""Tasks with one thing taken away, and what that costs an agent."""
