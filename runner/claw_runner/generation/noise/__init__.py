@@ -1,11 +1,13 @@
 """The kinds of noise."""
 
-from claw_runner.generation._noise_kind import Noise
-from claw_runner.generation._scene import Scene
+from claw_runner.generation.noise import _business, _chat, _documents, _home, _mail, _meetings, _reading
 
-
-def idle_search(scene: Scene) -> None:
-    scene.note("browser", "search", f"{scene.pick(*scene.persona.interests)} {scene.pick('for beginners', 'clubs')}")
-
-
-NOISES = (Noise(idle_search),)
+NOISES = (
+    *_mail.NOISES,
+    *_chat.NOISES,
+    *_meetings.NOISES,
+    *_documents.NOISES,
+    *_business.NOISES,
+    *_reading.NOISES,
+    *_home.NOISES,
+)
