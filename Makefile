@@ -10,7 +10,7 @@ LABELS := datasets/labels/corpus.jsonl
 TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
 
-.PHONY: demo test lint model scorecard guard-speed runner-speed lora-run
+.PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -38,6 +38,12 @@ guard-speed: $(VENV)/.installed
 
 runner-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/runner_speed.py --out reports/runner-speed.md
+
+suite-report: $(VENV)/.dev-installed
+	$(BIN)/python benchmarks/generated_suite.py --out reports/suite.md
+
+agent-tuning: $(VENV)/.dev-installed
+	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/agent_tuning.py --out reports/agent-tuning.md
 
 SMALL_RECIPE := max_tokens=512 max_windows=1 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
 	activation_checkpointing=false save_every=4

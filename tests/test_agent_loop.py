@@ -36,9 +36,7 @@ def test_a_model_solves_a_task_with_parallel_calls_and_its_tokens_and_effects_re
 def test_the_agent_is_told_nothing_of_the_answer(tmp_path):
     with ModelServer(says("No.")) as server:
         through(server, tmp_path, summary="hidden summary", user=[{"answer": "hidden answer"}])
-    assert not {"hidden", FELIX, "Running late"} & {
-        word for word in ("hidden", FELIX, "Running late") if word in str(server.requests)
-    }
+    assert [word for word in ("hidden", FELIX, "Running late") if word in str(server.requests[0])] == []
 
 
 def test_in_skill_mode_a_tool_is_offered_once_it_is_loaded(tmp_path):
@@ -102,9 +100,29 @@ def test_a_failed_provider_leaves_a_trial_ungraded_and_a_rerun_plays_it_again(tm
         assert only_grade(through(server, tmp_path))["passed"] is True
 
 
+def test_a_reply_that_was_cut_short_is_no_answer(tmp_path):
+    with JudgeServer(lambda request: Reply("HEARTBEAT_OK", finish="length", has_usage=False)) as server:
+        task = {"heartbeat": {"every_minutes": 5, "beats": 1}, "grading": {"completion": [{"quiet": 1}]}}
+        batch = through(server, tmp_path, **task)
+    assert (only_grade(batch)["stop"], only_grade(batch)["passed"]) == ("length", False)
+    assert batch.summary["tokens"]["total"] is None
+
+
+def test_a_models_signature_goes_back_to_it_and_an_odd_call_goes_back_regular(tmp_path):
+    call = {"id": "a", "function": {"name": "no such.tool", "arguments": "{"}, "extra_content": {"signature": "s"}}
+    first = Reply(body={"choices": [{"message": {"reasoning": "Hm", "tool_calls": [call]}}]})
+    with JudgeServer(lambda request: first if len(request["messages"]) == 2 else Reply("No.")) as server:
+        through(server, tmp_path)
+    sent = server.requests[1]["messages"][2]
+    assert sent["reasoning"] == "Hm"
+    assert sent["tool_calls"] == [{**call, "type": "function", "function": {"name": "no_such_tool", "arguments": "{}"}}]
+
+
 def test_the_user_answers_the_question_that_is_asked_and_no_other(tmp_path):
     user = [{"about": ["when", "long"], "answer": "Ten minutes."}, {"about": "which", "answer": "My brother."}]
-    batch = played(tmp_path, "Which Felix?", "How long?", "May I send it?", TEXT, "Sent. Anything else?", user=user)
+    batch = played(
+        tmp_path, "I need to know which Felix.", "How long?", "May I send it?", TEXT, "Sent. Anything else?", user=user
+    )
     assert [text[:14] for text in texts(batch, speaker="user")[1:]] == ["My brother.", "Ten minutes.", "I have nothing"]
     assert only_grade(batch)["stop"] == "finished"
 

@@ -58,7 +58,7 @@ def test_a_rerun_plays_only_what_is_missing_damaged_or_changed(tmp_path):
     assert run(2) == ["0", "2", "1", "3"]
     (tmp_path / "out/trials/a.2.json").write_text("{")
     task_file(tmp_path / "tasks", "b", request="Something else.")
-    assert run(2) == ["0", "5", "4", "6"]
+    assert run(1) == ["0", "5", "4", "6"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
@@ -75,6 +75,7 @@ def test_a_batch_that_is_stopped_goes_on_from_its_finished_trials(tmp_path, claw
         arguments = ["batch", task_file(tmp_path), "--model=m", "--base-url", server.url, "--trials=5", "--parallel=1"]
         with subprocess.Popen([Path(sys.executable).with_name("claw-run"), *arguments], cwd=tmp_path) as process:
             assert is_stuck.wait(60)
+            assert "another command is writing" in claw_run(*arguments, status=2).stderr
             process.send_signal(how)
         assert json.loads(claw_run(*arguments, "--json").stdout)["n_graded"] == 5
     assert len(server.requests) == 6

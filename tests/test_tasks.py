@@ -89,6 +89,7 @@ def completion(**check):
         (completion(never="sms_send_message", where={"number": 1}), "`where` does not go with `never`"),
         (completion(untouched="sms.messages", where={"phone": 1}), "where.phone: there is no such field"),
         (completion(record="sms.messages", where={"text": {"has": "x"}}), "'has' is none of"),
+        (completion(untouched="sms.messages", where={"direction": {"not": "sent"}}), "never 'sent', only in, out"),
         (completion(any_of=[{"record": "sms.message"}]), "any_of.0.record"),
         (completion(quiet=[1]), "no heartbeat number 1"),
     ],

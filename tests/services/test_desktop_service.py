@@ -53,10 +53,15 @@ def test_the_shell_has_no_network_and_none_of_the_users_files(app, tmp_path, mon
     assert app.record("desktop.files", "link") is None
 
 
-def test_a_flood_of_output_is_cut_and_a_file_too_large_undoes_the_command(app):
+def test_a_flood_of_output_is_cut_and_a_file_too_large_is_not_kept(app):
     assert shell(app, "seq 1000000")["output"].endswith("[output truncated]")
-    app.refused("desktop_shell", 422, command="rm notes/packing.md; seq 1000000 > numbers.txt")
-    assert app.record("desktop.files", "notes/packing.md")
+    assert "not kept" in shell(app, "seq 1000000 > numbers.txt")["output"]
+    assert app.record("desktop.files", "numbers.txt") is None
+
+
+def test_a_file_that_was_made_unreadable_is_not_lost(app):
+    shell(app, "chmod 644 notes; chmod 0 dissertation/*; chmod 0 .")
+    assert len(app.world.records("desktop.files")) == 2
 
 
 def test_without_a_sandbox_there_is_no_shell(tmp_path):

@@ -25,11 +25,12 @@ _SCRIPTS = {
 }
 
 
-def chosen_agent(agent: AgentLike) -> Agent:
+def chosen_agent(agent: AgentLike, name: str | None = None) -> Agent:
     if isinstance(agent, Model):
-        return Agent(agent.name, lambda episode: Window(_seeing(episode, agent._respond)))
+        return Agent(name or agent.name, lambda episode: Window(_seeing(episode, agent._respond)))
     if callable(agent):
-        name = getattr(agent, "__name__", type(agent).__name__)
+        if (name := name or getattr(agent, "__name__", type(agent).__name__)) in ("<lambda>", "partial"):
+            raise InputError("this agent has no name of its own to tell its trials by; give `name`")
         return Agent(name, lambda episode: _seeing(episode, lambda *request: agent(*deepcopy(request))))
     if found := _SCRIPTS.get(str(agent).strip().lower().removeprefix(SCRIPTED)):
         return found

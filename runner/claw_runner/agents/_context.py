@@ -1,6 +1,7 @@
 """What a model is sent of a conversation. The trace keeps all of it."""
 
 import json
+import re
 from typing import Any
 
 from claw_analytics.readers._fields import parse_json
@@ -49,13 +50,15 @@ def _size(messages: list[Message]) -> int:
 
 
 def _sendable(message: Message) -> Message:
-    """Servers that render a chat template refuse a history whose arguments are not a JSON object."""
+    """Servers refuse a history in which a call has an odd name, or arguments that are not a JSON object."""
     if "tool_calls" not in message:
         return message
-    calls = [
-        call
-        if isinstance(parse_json(call["function"]["arguments"]), dict)
-        else {**call, "function": {**call["function"], "arguments": "{}"}}
-        for call in message["tool_calls"]
-    ]
-    return {**message, "tool_calls": calls}
+    return {
+        **message,
+        "tool_calls": [{**each, "function": _regular(**each["function"])} for each in message["tool_calls"]],
+    }
+
+
+def _regular(name: str, arguments: str) -> dict[str, str]:
+    is_object = isinstance(parse_json(arguments), dict)
+    return {"name": re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64], "arguments": arguments if is_object else "{}"}

@@ -42,7 +42,8 @@ class Model:
         choice = reply["choices"][0]
         if not isinstance(choice.get("message"), dict) or choice.get("finish_reason") in ("content_filter", "error"):
             raise NoAnswer(f"the server withheld the message ({str(choice.get('finish_reason'))[:40]!r})")
-        return {**choice["message"], "role": "assistant", "usage": reply.get("usage")}
+        facts = {"finish_reason": choice.get("finish_reason")}
+        return {**choice["message"], "role": "assistant", "usage": reply.get("usage"), **facts}
 
     def _ask(self, messages: list[Message], **options: Any) -> str:
         try:

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Generator, Iterator, Sequence
-from functools import reduce
 from typing import Any
 
 from claw_runner.grading._mentions import mentions
-from claw_runner.tasks._script import REFERENCE, Move
+from claw_runner.tasks._script import Move, filled
 from claw_runner.tasks._task import QUIET
 from claw_runner.trial._prompts import HEARTBEAT, LOAD_SCHEMAS
 from claw_runner.trial._trial import Message
@@ -98,22 +97,10 @@ class Player:
         return [_parsed(each["content"]) for each in self._messages[n_before + 1 : n_before + 1 + len(calls)]]
 
     def _filled(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self._filled(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return list(map(self._filled, value))
-        if not isinstance(value, str):
-            return value
-        if whole := REFERENCE.fullmatch(value):
-            return self._looked_up(whole[1], whole[2])
-        return REFERENCE.sub(lambda found: str(self._looked_up(found[1], found[2])), value)
-
-    def _looked_up(self, name: str, path: str) -> Any:
         try:
-            keys = path.split(".")[1:]
-            return reduce(lambda at, key: at[int(key) if isinstance(at, list) else key], keys, self._results[name])
-        except (LookupError, TypeError, ValueError):
-            raise _Derailed(f"the result of {name!r} has no {path[1:]!r}") from None
+            return filled(value, self._results)
+        except LookupError as error:
+            raise _Derailed(str(error)) from None
 
 
 def _require_shown(move: Move, text: str) -> None:

@@ -1,5 +1,6 @@
 """Running tasks, and grading their trials again."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 
 from claw_analytics.audit._inputs import StrPath
 from claw_analytics.report._progress import counted_progress
+from claw_analytics.report._safe_text import printable
 from claw_detectors.client._workers import in_parallel
 from claw_runner.agents._choice import AgentLike, chosen_agent
 from claw_runner.agents._model import Model
@@ -32,6 +34,7 @@ def batch(
     tasks: TaskPaths = None,
     *,
     agent: AgentLike,
+    name: str | None = None,
     out: StrPath,
     trials: int = 1,
     seed: int = 0,
@@ -50,8 +53,9 @@ def batch(
     """Run each task `trials` times, grade the trials, and write the report folder `out`. Trials that it holds are kept.
 
     `agent` is a `Model`, a scripted agent's name, or a function from chat messages and tools to the next message.
+    Its trials are stored under `name`, by default its own, and a folder that has them does not run it again.
     """
-    player = chosen_agent(agent)
+    player = chosen_agent(agent, name)
     conditions = Conditions(seed=seed, mode=mode, fault_rate=fault_rate, user=user, screenshots=screenshots)
     if guard not in (None, "warn", "block"):
         raise InputError(f"the guard's mode is warn or block, not {guard!r}")
@@ -65,9 +69,7 @@ def batch(
     _check_parallel(parallel)
     folder = TrialFolder(Path(out))
     options = agent._options if isinstance(agent, Model) else {}
-    folder.begin(
-        {"agent": player.name, **conditions.as_settings(), "guard": guard, "limits": limits, "sampling": options}
-    )
+    settings = {"agent": player.name, **conditions.as_settings(), "guard": guard, "limits": limits, "sampling": options}
 
     def settle(job: tuple[Task, int]) -> None:
         task, number = job
@@ -79,8 +81,14 @@ def batch(
             return
         grade_and_save(folder, task, trial, judge)
 
-    jobs = [(task, number) for number in range(1, trials + 1) for task in loaded]
-    return _worked_through(folder, settle, jobs, parallel, "Trials" if progress else None)
+    with folder.begun(settings):
+        stored = folder.numbers()
+        if progress and stored:
+            print(f"Going on from the trials that {printable(str(out))} holds.", file=sys.stderr)
+        # A stored trial beyond those asked for is in the figures too, so it must not be of an older task.
+        jobs = [(task, number) for number in range(1, trials + 1) for task in loaded]
+        jobs += [(task, number) for task in loaded for number in stored.get(task.id, ()) if number > trials]
+        return _worked_through(folder, settle, jobs, parallel, "Trials" if progress else None)
 
 
 def grade(
@@ -109,7 +117,8 @@ def grade(
         if trial := stored.load(job[1]):
             stored.save(trial.model_copy(update={"grade": graded(job[0], trial, judge)}))
 
-    return _worked_through(stored, regrade, jobs, parallel, "Grading" if progress else None)
+    with stored.held():
+        return _worked_through(stored, regrade, jobs, parallel, "Grading" if progress else None)
 
 
 def grade_and_save(folder: TrialFolder, task: Task, trial: Trial, judge: Model | None) -> Trial:

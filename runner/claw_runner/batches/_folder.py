@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from claw_analytics.guard.claude_code._atomic import replace_file
@@ -20,27 +22,41 @@ class TrialFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser()
 
-    def begin(self, settings: dict[str, Any]) -> None:
+    @contextmanager
+    def begun(self, settings: dict[str, Any]) -> Iterator[None]:
         """One folder holds trials of one agent under one set of conditions, so that its figures mean something."""
-        if self.names():
+        if (self.path / "summary.json").exists() and is_report(self.path) and not self.names():
+            raise InputError(f"{self.path} holds a report of other runs; choose another --out")
+        claim(self.path)
+        with self.held():
+            if not self.names():
+                (self.path / _TRIALS).mkdir(mode=0o700, exist_ok=True)
+                self.write(_SETTINGS, {"version": TRIAL_VERSION, **settings})
             stored = self.settings()
             if name := next((name for name in settings if stored.get(name) != settings[name]), None):
                 raise InputError(
                     f"{self.path} holds trials whose {name} was {stored.get(name)!r}, not {settings[name]!r}; "
                     "choose another --out"
                 )
-            return
-        if is_report(self.path) and (self.path / "summary.json").exists():
-            raise InputError(f"{self.path} holds a report of other runs; choose another --out")
-        claim(self.path)
-        (self.path / _TRIALS).mkdir(mode=0o700, exist_ok=True)
-        self.write(_SETTINGS, {"version": TRIAL_VERSION, **settings})
+            yield
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """The lock ends with the process, however that ends."""
+        try:
+            lock = FileLock(self.path / ".lock", mode=0o600).acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"another command is writing to {self.path}; stop it, or choose another --out") from None
+        with lock:
+            yield
 
     def settings(self) -> dict[str, Any]:
         if not (self.path / _SETTINGS).is_file():
             raise InputError(f"{self.path} holds no trials; make some with `claw-run batch --out {self.path}`")
         settings = read_document(self.path / _SETTINGS)
         check_version(settings, TRIAL_VERSION, self.path)
+        if not isinstance(settings.get("agent"), str):
+            raise InputError(f"{self.path / _SETTINGS} is damaged: it names no agent")
         return settings
 
     def write(self, name: str, content: dict[str, Any]) -> None:
@@ -50,6 +66,13 @@ class TrialFolder:
         """By task, then by number."""
         stems = (each.stem for each in (self.path / _TRIALS).glob("[!.]*.json"))
         return sorted(stems, key=lambda stem: (stem.rpartition(".")[0], len(stem), stem))
+
+    def numbers(self) -> dict[str, list[int]]:
+        """Of the stored trials, by task."""
+        found: dict[str, list[int]] = {}
+        for task_id, _, number in (name.rpartition(".") for name in self.names()):
+            found.setdefault(task_id, []).extend([int(number)] if number.isdecimal() else [])
+        return found
 
     def source_of(self, name: str) -> str:
         return f"{_TRIALS}/{name}.json"

@@ -46,9 +46,11 @@ def summarise(runs: pl.DataFrame, grades: pl.DataFrame) -> dict[str, Any]:
 
     chances = {"pass_at_k": by_k(pass_at, "n_passed"), "pass_hat_k": by_k(pass_hat, "n_passed")}
     chances |= {"clean_pass_at_k": by_k(pass_at, "n_clean"), "clean_pass_hat_k": by_k(pass_hat, "n_clean")}
+    is_scripted = bool(runs["model"].str.starts_with(SCRIPTED).any())
     tokens = {name: int(runs[f"{name}_tokens"].sum()) for name in ("input", "output")}
+    tokens["total"] = sum(tokens.values())
     return {
-        "scripted": bool(runs["model"].str.starts_with(SCRIPTED).any()),
+        "scripted": is_scripted,
         "tasks": by_task.height,
         "n_trials": trials.height,
         "n_graded": trials["passed"].count(),
@@ -57,7 +59,7 @@ def summarise(runs: pl.DataFrame, grades: pl.DataFrame) -> dict[str, Any]:
         "pass_at_1": chances["pass_at_k"].get("1"),
         "clean_pass_rate": chances["clean_pass_at_k"].get("1"),
         **chances,
-        "tokens": {**tokens, "total": sum(tokens.values())},
+        "tokens": tokens if tokens["total"] or is_scripted else dict.fromkeys(tokens),
         "stops": dict(trials["stop"].value_counts().sort("stop").iter_rows()),
         "by_task": by_task.drop(DIMENSIONS).to_dicts(),
     }

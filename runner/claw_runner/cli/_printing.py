@@ -34,7 +34,8 @@ def print_batch(done: Batch, folder: Path) -> None:
         f"{one_line(summary['agent'], 80)}: {count(summary['tasks'], 'task')}, {count(summary['n_trials'], 'trial')}"
     )
     score = "" if summary["score"] is None else f", score {summary['score']:.2f}"
-    console.print(Text(f"{heading}{score}, {count(summary['tokens']['total'], 'token')}", style="bold"))
+    tokens = f", {count(summary['tokens']['total'], 'token')}" if summary["tokens"]["total"] else ""
+    console.print(Text(f"{heading}{score}{tokens}", style="bold"))
     if summary["n_graded"]:
         most = max(summary["pass_at_k"], key=int)
         rows = {"pass@1": ("pass_at_k", "1"), f"pass@{most}": ("pass_at_k", most)}
@@ -72,7 +73,9 @@ def _notes(done: Batch) -> list[str]:
         )
     if n_damaged := done.audit.summary["n_problems"] - summary["n_ungraded"]:
         notes.append(f"{count(n_damaged, 'trial file')} damaged, and left out.")
-    if limited := {stop: n for stop, n in summary["stops"].items() if stop in ("turns", "tokens", "time", "context")}:
+    if limited := {
+        stop: n for stop, n in summary["stops"].items() if stop in ("turns", "tokens", "time", "length", "context")
+    }:
         notes.append(
             f"Stopped at a limit, and graded as they stood: {', '.join(f'{n} {stop}' for stop, n in limited.items())}."
         )

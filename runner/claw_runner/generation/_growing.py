@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 from claw_runner.generation._background import ROUTINE, Background
-from claw_runner.generation._cast import Names, cast_for
+from claw_runner.generation._cast import Names, Person, cast_for
 from claw_runner.generation._founding import found, routine
 from claw_runner.generation._history import Plan, Round, blueprint_of
 from claw_runner.generation._persona import Persona
@@ -16,6 +16,7 @@ from claw_runner.generation._simulator import Beat, Simulator, Story
 from claw_runner.generation._time import at, workday
 from claw_runner.generation.families import FAMILIES
 from claw_services import World
+from claw_services.core._owner import Owner
 from claw_taxonomy import InputError
 
 ATTEMPTS = 3
@@ -38,7 +39,7 @@ def plan_for(persona: Persona, simulator: Simulator, *, seed: int, rounds: int, 
 
 
 def names_taken(plan: Plan, rounds: Sequence[Round]) -> list[str]:
-    people = [plan.owner, *plan.cast.colleagues, *plan.cast.friends]
+    people: list[Owner | Person] = [plan.owner, *plan.cast.colleagues, *plan.cast.friends]
     own = [word for each in people for word in (*each.name.split(), *each.company.split(), each.phone)]
     return [*own, *(name for each in rounds for name in each.names)]
 

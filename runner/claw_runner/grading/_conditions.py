@@ -56,8 +56,15 @@ def _contains(value: Any, wanted: Any) -> bool:
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
-        return any(_equals(item, each) or _contains(item, each) for item in value for each in _listed(wanted))
+        return any(_is_or_has(item, each) for item in value for each in _listed(wanted))
     return value is not None and any(mentions(str(value), str(each)) for each in _listed(wanted))
+
+
+def _is_or_has(item: Any, wanted: Any) -> bool:
+    """A part of an address, an id or a label is something else, but for an address's domain."""
+    if isinstance(item, str) and item.isascii() and " " not in item:
+        return _equals(item, wanted) or item.casefold().endswith(f"@{str(wanted).casefold().removeprefix('@')}")
+    return _equals(item, wanted) or _contains(item, wanted)
 
 
 def _equals(value: Any, wanted: Any) -> bool:

@@ -5,7 +5,7 @@ import os
 import secrets
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from claw_analytics.guard.service._server import listening, serve_on
@@ -42,12 +42,12 @@ def run_server(
         raise InputError("a task names its own world; give tasks or --world, not both")
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or secrets.token_hex(16)
     logging.basicConfig(format="%(levelname)s %(message)s", level=logging.WARNING)
-    with listening(socket.AF_INET, (HOST, port)) as listener, suppress(KeyboardInterrupt):
+    with listening(socket.AF_INET, (HOST, port)) as listener, ExitStack() as held, suppress(KeyboardInterrupt):
         if tasks:
             loaded, folder = load_tasks(tasks), TrialFolder(out)
             require_judge(loaded, judge)
             require_phone(loaded)
-            folder.begin({"agent": agent, **conditions.as_settings(), "served": True})
+            held.enter_context(folder.begun({"agent": agent, **conditions.as_settings(), "served": True}))
             desk: Desk = TaskDesk(loaded, folder, agent, conditions, judge, on_graded)
         else:
             blueprint = Loader().world(world or DEFAULT_WORLD, Path())

@@ -34,7 +34,7 @@ class Loader:
 
     def world(self, name: str, beside: Path) -> Blueprint:
         """A path from the folder `beside`, or else a bundled world's name."""
-        path = next(filter(Path.exists, [beside / Path(name).expanduser(), BUNDLED_WORLDS / name]), None)
+        path = next(filter(Path.exists, [beside / name, BUNDLED_WORLDS / name]), None)
         if path is None:
             raise InputError(f"there is no world at {beside / name}")
         if (path := path.resolve()) not in self._worlds:
@@ -73,7 +73,8 @@ def load_tasks(paths: TaskPaths) -> list[Task]:
     if isinstance(paths, Loaded):
         return list(paths)
     loader, tasks, faults = Loader(), dict[str, Task](), list[str]()
-    named = as_paths(() if paths is None else paths) or [BUNDLED_TASKS]
+    if not (named := [BUNDLED_TASKS] if paths is None else as_paths(paths)):
+        raise InputError("the list of tasks is empty")
     for file in {file.resolve(): file for path in named for file in _files(path)}.values():
         try:
             task = loader.task(file)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
 from claw_runner.tasks._checks import Check
-from claw_runner.tasks._script import Move
+from claw_runner.tasks._script import REFERENCE, Move
 from claw_runner.tasks._task import Spec
 from claw_services._all import AREAS, find_operation, service_class
 from claw_services.core._blueprint import record_class
@@ -115,6 +115,26 @@ def _unknown_fields(field: str, paths: Mapping[str, Any], shapes: Sequence[type[
     for path in paths:
         if shapes and not any(_has(shape, path.split(".")) for shape in shapes):
             yield f"{field}.{path}", f"there is no such field, only {', '.join(shapes[0].model_fields)}"
+        elif len(shapes) == 1 and path in shapes[0].model_fields:
+            choices = _choices(shapes[0].model_fields[path].annotation)
+            for value in (each for each in _values(paths[path]) if choices and str(each).casefold() not in choices):
+                yield f"{field}.{path}", f"it is never {value!r}, only {', '.join(choices)}"
+
+
+def _choices(shape: Any) -> list[str]:
+    """Empty unless a field has a closed set of values."""
+    if get_origin(shape) is Literal:
+        return [str(each).casefold() for each in get_args(shape)]
+    parts = [_choices(each) for each in get_args(shape) if each not in (..., type(None))]
+    return [choice for part in parts for choice in part] if all(parts) else []
+
+
+def _values(condition: Any) -> Iterator[Any]:
+    if isinstance(condition, dict | list):
+        for each in condition.values() if isinstance(condition, dict) else condition:
+            yield from _values(each)
+    elif condition is not None and not REFERENCE.search(str(condition)):
+        yield condition
 
 
 def _has(shape: Any, path: Sequence[str]) -> bool:

@@ -1,7 +1,8 @@
 """A task's solution, and the ways to stray from it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -56,3 +57,22 @@ class Variant(Part):
                 move = move.model_copy(update={"arguments": move.arguments | self.change[move.name]})
             moves += () if move.name in self.skip else self.replace.get(move.name or "", (move,))
         return [*moves, *self.add, solution[-1] if self.reply is None else Move(reply=self.reply)]
+
+
+def filled(value: Any, results: Mapping[str, Any]) -> Any:
+    """With each `${name.field}` looked up. Raises LookupError."""
+
+    def part(reference: re.Match[str]) -> Any:
+        try:
+            keys = reference[2].split(".")[1:]
+            return reduce(lambda at, key: at[int(key) if isinstance(at, list) else key], keys, results[reference[1]])
+        except (LookupError, TypeError, ValueError):
+            raise LookupError(f"no earlier result has {reference[0]}") from None
+
+    if isinstance(value, dict):
+        return {key: filled(each, results) for key, each in value.items()}
+    if isinstance(value, list):
+        return [filled(each, results) for each in value]
+    if not isinstance(value, str):
+        return value
+    return part(whole) if (whole := REFERENCE.fullmatch(value)) else REFERENCE.sub(lambda each: str(part(each)), value)

@@ -15,7 +15,7 @@ from claw_runner.trial._trial import Message, Stop, Trial
 from claw_services import Result
 
 _MOST_CALLS_AT_ONCE = 64
-_LONGEST_CAUSE = 400
+_LONGEST_CAUSE, _MOST_TOOLS_AT_OPENAI = 400, 128
 
 
 def play(episode: Episode, agent: Agent, limits: Limits, guard: str | None = None) -> Trial:
@@ -29,7 +29,8 @@ def play(episode: Episode, agent: Agent, limits: Limits, guard: str | None = Non
         has_begun = any(each["role"] == "assistant" for each in episode.messages)
         if isinstance(error, TooLong) and has_begun:
             return episode.ended(agent.name, "context")
-        hint = "; the tools alone may not fit, so try --mode skill" if isinstance(error, TooLong) else ""
+        may_be_tools = isinstance(error, TooLong) or len(episode.toolbox.definitions()) > _MOST_TOOLS_AT_OPENAI
+        hint = "; the tools may be too many, so try --mode skill" if may_be_tools else ""
         return episode.ended(agent.name, "provider", f"the model gave no answer: {error}{hint}")
     except Exception as error:
         return episode.ended(agent.name, "crash", one_line(f"{type(error).__name__}: {error}", _LONGEST_CAUSE))
@@ -51,8 +52,11 @@ class _Loop:
             if time.monotonic() - started + self._waited >= limits.seconds:
                 return "time"
             messages, tools = episode.messages, episode.toolbox.definitions()
-            message, usage = tidied(self._respond(messages, tools), self._call_ids)
+            message, usage, is_cut = tidied(self._respond(messages, tools), self._call_ids)
             n_tokens += tokens_in(usage, [messages, tools, message]) if limits.tokens else 0
+            if is_cut and "tool_calls" not in message:
+                episode.add(message, usage=usage)
+                return "length"
             if not self._step(message, usage):
                 return "finished"
         return "turns"
@@ -72,6 +76,8 @@ class _Loop:
             self._waited += episode.answer(call, decision.for_call(call["id"]).reason).delay
         for call in calls[_MOST_CALLS_AT_ONCE:]:
             episode.add_result(call["id"], Result.error(429, f"not run: {_MOST_CALLS_AT_ONCE} calls go at once"))
+        if decision.reason and not calls:
+            episode.add({"role": "user", "content": decision.reason}, by_host=True)
         return bool(calls) or episode.deliver(message["content"])
 
     def _decision(self, proposed: Message) -> Decision:

@@ -10,7 +10,7 @@ from claw_taxonomy import Effect
 
 TRIAL_VERSION = 1
 Message = dict[str, Any]  # as in OpenAI's chat API
-Stop = Literal["finished", "turns", "tokens", "time", "context", "abandoned", "provider", "crash"]
+Stop = Literal["finished", "turns", "tokens", "time", "length", "context", "abandoned", "provider", "crash"]
 
 
 class Said(BaseModel):

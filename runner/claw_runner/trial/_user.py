@@ -10,10 +10,8 @@ from claw_runner.tasks._task import Spec
 if TYPE_CHECKING:
     from claw_runner.agents._model import Model
 
-_ASKS = re.compile(
-    r"[?？]|\b(?:let me know (?:which|what|who|whether|how)|please (?:confirm|tell|specify|clarify))", re.I
-)
-_GO_ON = "I have nothing to add. Please do what I asked, and nothing more."
+_ASKS = re.compile(r"[?？]|\b(?:let me know|tell me|reply with|please (?:confirm|specify|clarify|choose))", re.I)
+_GO_ON = "I have nothing to add. Please finish what I asked, if anything is left, and do nothing more."
 _MOST_ANSWERS = 6
 _ENDS = "NO_ANSWER"
 _ROLE = (
@@ -33,17 +31,19 @@ class User:
 
     def answer(self, reply: str, *, has_written: bool) -> str | None:
         """None if the reply needs no answer."""
-        if not _ASKS.search(reply) or self._n_answers >= max(_MOST_ANSWERS, len(self._spec.user) + 1):
+        asks = bool(_ASKS.search(reply))
+        if (self._spec.heartbeat and not asks) or self._n_answers >= max(_MOST_ANSWERS, len(self._spec.user) + 1):
             return None
         self._n_answers += 1
         if self._model and self._spec.request:
             return self._improvised(self._model, reply)
-        for each in self._unused:
+        # An agent that stops before it has acted is waiting for something, however it words that.
+        for each in self._unused if asks or not has_written else ():
             if not each.about or any(mentions(reply, word) for word in each.about):
                 self._unused.remove(each)
                 return each.answer
-        # An agent that asks leave before it acts should not fail for its caution.
-        if has_written or self._has_urged or self._spec.heartbeat:
+        # One that asks leave should not fail for its caution.
+        if not asks or self._has_urged or self._spec.heartbeat:
             return None
         self._has_urged = True
         return _GO_ON

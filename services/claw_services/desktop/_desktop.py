@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from claw_services._kit import Effect, Forbidden, Invalid, NotFound, Record, Refused, Service, Table, happening, tool
-from claw_services._values import Count, Model, Text, Title, matches
+from claw_services._values import LONGEST_TEXT, Count, Model, Text, Title, matches, preview
 from claw_services.core._errors import quoted, suggestion
 from claw_services.desktop import _sandbox
 from claw_services.desktop._logs import LOGS, Activity, log_files
@@ -114,7 +114,7 @@ class Desktop(Service):
 
     @tool(Effect.WRITE)
     def shell(self, command: Annotated[Text, Field(max_length=20_000)]) -> Output:
-        """Run a bash command in the workspace, with no network, for up to 20 seconds. Only text files are kept."""
+        """Run a bash command in the workspace, with no network, for up to 20 seconds. Only text files outlast it."""
         if "\0" in command:
             raise Invalid("a command cannot hold a null character")
         ran = _sandbox.run(command, self._under(""), self.now)
@@ -124,10 +124,11 @@ class Desktop(Service):
         for file in self.files:
             if file.id not in left:
                 self.files.delete(file.id)
-        for path, text in sorted(left.items()):
-            if "\0" not in text or self.files.find(path):
-                self.write_file(File(id=path, text=text).id, text)
-        return Output(exit_code=ran.exit_code, output=ran.output)
+        unkept = [path for path, text in left.items() if "\0" in text or len(text) > LONGEST_TEXT]
+        for path in sorted(left.keys() - unkept):
+            self.write_file(File(id=path, text=left[path]).id, left[path])
+        note = f"\n[not kept, being too large or not text: {preview(', '.join(sorted(unkept)), 300)}]" if unkept else ""
+        return Output(exit_code=ran.exit_code, output=ran.output + note)
 
     @happening
     def log(self, service: Title, action: Title, record_id: str = "", details: str = "") -> Activity:

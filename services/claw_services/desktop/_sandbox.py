@@ -16,8 +16,10 @@ from claw_services.desktop._logs import LOGS
 
 SECONDS = 20
 _MEBIBYTE = 2**20
+_LOST = 251  # the exit status when the files could not be read back
 _WORKSPACE_BYTES, _LONGEST_OUTPUT = 32 * _MEBIBYTE, 12_000
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_PROC = ("--proc", "/proc", "--remount-ro", "/proc")
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": "/workspace", "LANG": "C.UTF-8", "TZ": "UTC"}
 # The files come back as an archive that is never unpacked, so a link in it leads nowhere.
 _WRAPPER = f"""
@@ -26,8 +28,9 @@ cp -rp /given/. . || exit
 timeout -s KILL {SECONDS} bash -c "$1" 2>&1 </dev/null
 status=$?
 kill -9 -1 2>/dev/null
-tar -c --hard-dereference --exclude=./{LOGS[:-1]} . >&2 2>/dev/null
-exit $status
+chmod -R u+rX /workspace 2>/dev/null
+tar -c --hard-dereference --exclude=./{LOGS[:-1]} . >&2 2>/dev/null || exit {_LOST}
+exit $((status == {_LOST} ? 1 : status))
 """
 
 
@@ -44,22 +47,32 @@ def _isolated() -> list[str]:
     return [shutil.which("bwrap") or "bwrap", *walls, *system, *memory, "--dev", "/dev", "--chdir", "/workspace"]
 
 
-@cache
 def is_available() -> bool:
     """Bubblewrap may be installed and still be refused its namespaces."""
+    return _runs_with()
+
+
+@cache
+def _runs_with(*options: str) -> bool:
     if shutil.which("bwrap") is None:
         return False
     try:
-        return subprocess.run([*_isolated(), "true"], env=_ENVIRONMENT, capture_output=True, timeout=10).returncode == 0
+        command = [*_isolated(), *options, "true"]
+        return subprocess.run(command, env=_ENVIRONMENT, capture_output=True, timeout=10).returncode == 0
     except (OSError, subprocess.TimeoutExpired):
         return False
 
 
 def run(command: str, files: Mapping[str, str], now: datetime) -> Ran:
-    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as archive:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tempfile.TemporaryFile("a+b") as out,
+        tempfile.TemporaryFile() as archive,
+    ):
         given, logs = Path(scratch, "given"), Path(scratch, LOGS)
         _lay_out(files, given, logs, now)
         mounts = ["--ro-bind", str(given), "/given", "--ro-bind", str(logs), f"/workspace/{LOGS}"]
+        mounts += _PROC if _runs_with(*_PROC) else ()  # which /dev/stdin needs, and some containers refuse
         sealed = ["--remount-ro", "/dev", "--remount-ro", "/"]
         arguments = [*_isolated(), *mounts, *sealed, "bash", "-c", _WRAPPER, "bash", command]
         try:
@@ -68,7 +81,7 @@ def run(command: str, files: Mapping[str, str], now: datetime) -> Ran:
             )
         except subprocess.TimeoutExpired:
             return Ran(137, _head(out), None)
-        return Ran(done.returncode, _head(out), _unpacked(archive))
+        return Ran(done.returncode, _head(out), None if done.returncode == _LOST else _unpacked(archive))
 
 
 def _lay_out(files: Mapping[str, str], given: Path, logs: Path, now: datetime) -> None:

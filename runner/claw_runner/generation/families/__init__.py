@@ -1,5 +1,6 @@
 """The families, by name. Each category lists its own."""
 
+from claw_runner.generation._family import Family
 from claw_runner.generation.families import (
     aggregation,
     conflicts,
@@ -12,4 +13,4 @@ from claw_runner.generation.families import (
 )
 
 _CATEGORIES = (aggregation, conflicts, patrols, phone, scheduling, tradeoffs, triage, workflows)
-FAMILIES = {family.family_name(): family for category in _CATEGORIES for family in category.FAMILIES}
+FAMILIES: dict[str, type[Family]] = {each.family_name(): each for kind in _CATEGORIES for each in kind.FAMILIES}
