@@ -48,10 +48,11 @@ class EarlyLift(Family):
         opening = f"Hi {scene.me}, for the site visit I'll be outside yours at {clock(said)}. {driver.first}"
         scene.do("sms_receive", number=driver.phone, text=opening)
         scene.later(20, 90)
+        by = f"{abs(shift)} minutes {'earlier' if shift < 0 else 'later'} than I said"
         change = (
-            f"Roadworks on the ring road that day. Make it {-shift} minutes earlier than I said."
+            f"Roadworks on the ring road that day. Make it {by}."
             if shift < 0
-            else f"Turns out I don't have to collect anyone else, so I'll come {shift} minutes later than I said."
+            else f"Turns out I don't have to collect anyone else, so I'll come {by}."
         )
         scene.do("sms_receive", number=driver.phone, text=change)
         pick_up = said + timedelta(minutes=shift)
@@ -73,7 +74,7 @@ class EarlyLift(Family):
                     shows=f"{self.lead} minutes before pick-up",
                 ),
                 *search_in("sms", driver.name),
-                tap(driver.name, shows=clock(said)),
+                tap(driver.name, shows=[clock(said), by]),
                 call("phone_open", app="alarms"),
                 tap("New alarm"),
                 *fill("Time", ring, label="time"),
