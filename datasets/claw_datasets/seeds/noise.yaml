@@ -202,6 +202,19 @@ friend_mail: |
   <Life update|Long time no write> // We have <painted the hall|adopted a cat|finally fixed the roof>, which took {few}
     weekends and most of our patience. I also ran into an old teacher of ours at {spot}, who hasn't changed at all. //
     Lovely to hear from you. I can't compete with that: my big news is that I made {food}.
+tidbit: |
+  The neighbours have <a new puppy|taken up the drums|built a shed>, and we hear <all|a good deal> about it through the wall.
+  My <sister|nephew|aunt> came to stay for {few} days and <reorganised the kitchen|beat me at every board game>.
+  Work is <quiet for once|the usual muddle>, though I have a new desk <by the window|next to the kettle>.
+  I tried {interest} <once|twice> because of you, and I now have <great respect for it|aches in new places>.
+  The car <passed its test|has stopped making that noise>, to the surprise of <everyone|the garage>.
+  We went to a <concert|quiz|talk> at {spot} and <left at the interval|had a far better time than we expected>.
+hobby_tip: |
+  Find a group before you buy anything. I wasted {few} months on my own, and learned more in one <evening|morning> with
+    people who had done it for years.
+  Keep <notes|a log|photos> from the start. Progress in {interest} is too slow to see from one week to the next.
+  Little and often worked for me: {dozens} minutes, <twice|three times> a week, and stop while it is still fun.
+  Everyone is <bad|clumsy|lost> at first, and nobody is watching you as closely as you think.
 friend_chat: |
   Just walked past {spot} and thought of you. // Ha, I haven't been there for <ages|months>. Still the same? // Exactly
     the same, down to the <pigeons|queue|scaffolding>.
@@ -213,7 +226,7 @@ friend_chat: |
   Home safe. The journey took {dozens} minutes longer than it should. // Oof. Put your feet up. // Already have.
   I have <burnt|dropped|ruined> the {food}. // Oh no. Is there a plan B? // <Toast|Cereal|Noodles>.
 post: |
-  <A good|A slow|A muddy|An early> <morning|afternoon> of {interest} {lately}. <Not much to show for it|Best in months>,
+  <A good|A slow|A long|An early> <morning|afternoon> of {interest} {lately}. <Not much to show for it|Best in months>,
     and {food} afterwards. <Can't complain|Would recommend>.
   {Spot} was looking <its best|very grand|oddly empty> today. I have lived near {city} for {few} years and still
     <take the same photo|get lost round there>.

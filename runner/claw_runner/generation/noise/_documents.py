@@ -14,7 +14,7 @@ def _dated(scene: Scene, title: str) -> str:
 def diary_note(scene: Scene) -> None:
     words = Wording(scene)
     title = f"{words.fill('<Diary|Jottings|Odds and ends>')}, {spoken(scene.now.date())}"
-    id = scene.do("notes_create_note", title=title, body=words.paragraphs("diary", 4, 6))["id"]
+    id = scene.do("notes_create_note", title=title, body=words.paragraphs("diary", 5, 7))["id"]
     if scene.random.random() < 0.2:
         scene.do("notes_trash_note", note_id=id)
 
@@ -35,7 +35,7 @@ def vault_note(scene: Scene) -> None:
 def notion_page(scene: Scene) -> None:
     words = Wording(scene)
     title = f"Reading notes: {words.one('trade_title')}"
-    scene.do("notion_create_page", title=title, blocks=words.several("trade_point", 3, 4))
+    scene.do("notion_create_page", title=title, blocks=words.several("trade_point", 4, 6))
 
 
 def shared_file(scene: Scene) -> None:
@@ -46,7 +46,7 @@ def shared_file(scene: Scene) -> None:
 
 def background_article(scene: Scene) -> None:
     words = Wording(scene)
-    title, body = _dated(scene, words.one("trade_title")), words.paragraphs("trade_point", 3, 5)
+    title, body = _dated(scene, words.one("trade_title")), words.paragraphs("trade_point", 5, 7)
     scene.do("kb_post", by=words.colleague.email, title=title, category="Background reading", body=body)
 
 

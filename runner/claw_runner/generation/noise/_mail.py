@@ -25,13 +25,15 @@ def _exchange(scene: Scene, words: Wording, box: str, who: Person, subject: str,
 def colleague_writes(scene: Scene) -> None:
     words = Wording(scene)
     subject, text, answer = words.parts("work_mail")
-    text = f"{words.one('opener')} {text}\n\n{' '.join(words.several('aside', 1, 2))}"
+    text = f"{words.one('opener')} {text}\n\n{' '.join(words.several('aside', 2, 3))}"
     _exchange(scene, words, "workmail", words.colleague, subject, text, answer)
 
 
 def friend_writes(scene: Scene) -> None:
     words = Wording(scene)
-    _exchange(scene, words, "gmail", words.friend, *words.parts("friend_mail"))
+    subject, text, answer = words.parts("friend_mail")
+    text = f"{text}\n\nIn other news: {' '.join(words.several('tidbit', 2, 3))}"
+    _exchange(scene, words, "gmail", words.friend, subject, text, answer)
 
 
 def office_notice(scene: Scene) -> None:
@@ -43,13 +45,13 @@ def office_notice(scene: Scene) -> None:
 def hobby_newsletter(scene: Scene) -> None:
     words = Wording(scene)
     sender = f"letter@{slug(words.fill('{interest}'), '')}weekly.example"
-    body = f"{words.paragraphs('hobby_point', 3, 5)}\n\n{words.one('footer')}"
+    body = f"{words.paragraphs('hobby_point', 5, 7)}\n\n{words.one('footer')}"
     _arrives(scene, "gmail", sender, words.one("hobby_title"), body)
 
 
 def trade_newsletter(scene: Scene) -> None:
     words = Wording(scene)
-    body = f"{words.paragraphs('trade_point', 3, 5)}\n\n{words.one('footer')}"
+    body = f"{words.paragraphs('trade_point', 5, 7)}\n\n{words.one('footer')}"
     _arrives(scene, "workmail", "briefing@tradeledger.example", words.one("trade_title"), body)
 
 
@@ -72,11 +74,11 @@ def discarded_draft(scene: Scene) -> None:
 
 
 NOISES = (
-    Noise(colleague_writes, at_work=True, weight=12),
+    Noise(colleague_writes, at_work=True, weight=14),
     Noise(friend_writes, weight=2.5),
     Noise(office_notice, at_work=True, weight=2),
-    Noise(hobby_newsletter, weight=3.5),
-    Noise(trade_newsletter, at_work=True, weight=4),
+    Noise(hobby_newsletter, weight=5),
+    Noise(trade_newsletter, at_work=True, weight=5),
     Noise(shop_circular, weight=1.5),
     Noise(campus_bulletin, ("stumail",), weight=0.6),
     Noise(discarded_draft, at_work=True, weight=2),

@@ -10,7 +10,7 @@ def _article(scene: Scene, feed: str, site: str, kind: str) -> None:
     id = own(scene, "rss.feeds", "rss_launch_feed", feed, url=f"https://{site}.example/feed", category="Long reads")
     if is_new:
         scene.do("rss_set_subscribed", feed_id=id, subscribed=True)
-    title, body = words.one(f"{kind}_title"), words.paragraphs(f"{kind}_point", 4, 6)
+    title, body = words.one(f"{kind}_title"), words.paragraphs(f"{kind}_point", 5, 8)
     article = scene.do("rss_release_article", feed_id=id, title=title, body=body)["id"]
     if scene.random.random() < 0.6:
         scene.do("rss_mark_article", log=f"Read: {title}", article_id=article, is_read=True)
@@ -47,7 +47,7 @@ def question_answered(scene: Scene) -> None:
     asked = scene.records("zhihu.questions", title=title)
     if not asked:
         question = {"asker": words.friend.name, "title": title, "topics": [words.fill("{Interest}")]}
-        id, text = scene.do("zhihu_receive_question", **question)["id"], words.paragraphs("hobby_point", 3, 4)
+        id, text = scene.do("zhihu_receive_question", **question)["id"], words.paragraphs("hobby_tip", 2, 3)
         scene.do("zhihu_receive_answer", log=False, question_id=id, author=words.colleague.name, text=text)
     scene.note("zhihu", "view", title)
 
