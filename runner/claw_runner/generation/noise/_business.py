@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from claw_runner.generation._cast import domain_of
 from claw_runner.generation._noise_kind import Noise
-from claw_runner.generation._scene import Scene
+from claw_runner.generation._scene import Json, Scene
 from claw_runner.generation.noise._wording import Wording, own
 
 
@@ -37,7 +37,7 @@ def colleague_spends(scene: Scene) -> None:
 
 def settled_invoice(scene: Scene) -> None:
     supplier, work = scene.pick(("Spotless Cleaners", "Extra cleaning"), ("Leafy Office Plants", "Plant care"))
-    invoice = {"number": f"{scene.now:%y%m%d-%H%M}", "amount": scene.amount(40, 130, 5), "description": work}
+    invoice: Json = {"number": f"{scene.now:%y%m%d-%H%M}", "amount": scene.amount(40, 130, 5), "description": work}
     due = scene.now.date() + timedelta(days=30)
     id = scene.do("finance_receive_invoice", supplier=supplier, due=due, **invoice)["id"]
     scene.do("finance_receive_approval", invoice_id=id, approver=scene.cast.manager.email)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from claw_runner.generation._noise_kind import Noise
-from claw_runner.generation._scene import Scene
+from claw_runner.generation._scene import Json, Scene
 from claw_runner.generation.noise._wording import Wording, own
 
 _REFERENCE, _MOST_A_MONTH = "Contactless purchase", 750
@@ -14,7 +14,7 @@ def small_purchase(scene: Scene) -> None:
     month, earlier = f"{scene.now:%Y-%m}", scene.records("banking.transactions", reference=_REFERENCE)
     # However noisy the world, the card keeps room for the storylines.
     if -sum(each["amount"] for each in earlier if each["time"].startswith(month)) < _MOST_A_MONTH:
-        purchase = {"merchant": merchant, "amount": scene.amount(int(least), int(most)), "reference": _REFERENCE}
+        purchase: Json = {"merchant": merchant, "amount": scene.amount(int(least), int(most)), "reference": _REFERENCE}
         scene.do("banking_charge", account_id=scene.account("credit"), **purchase)
 
 
@@ -55,7 +55,7 @@ def mild_forecast(scene: Scene) -> None:
     city, day = scene.persona.city, scene.now.date()
     if not scene.records("weather.forecasts", city=city, day=day):
         low = 12 - 2 * abs(day.month - 7) + scene.random.randint(0, 3)
-        figures = {"low_c": low, "high_c": low + 7, "rain_percent": scene.pick(0, 10, 20), "wind_kmh": 12}
+        figures: Json = {"low_c": low, "high_c": low + 7, "rain_percent": scene.pick(0, 10, 20), "wind_kmh": 12}
         scene.do("weather_issue_forecast", city=city, day=day, sky=scene.pick("sunny", "cloudy"), **figures)
     scene.note("weather", "view", f"Today in {city}")
 

@@ -1,7 +1,7 @@
 """Feeds, posts, and searches that lead nowhere."""
 
 from claw_runner.generation._noise_kind import Noise
-from claw_runner.generation._scene import Scene
+from claw_runner.generation._scene import Json, Scene
 from claw_runner.generation.noise._wording import Wording, entries, own
 
 
@@ -46,7 +46,7 @@ def question_answered(scene: Scene) -> None:
     title = words.fill("<Any advice on|How do I get better at|What surprised you about> {interest} <in|near> {town}?")
     asked = scene.records("zhihu.questions", title=title)
     if not asked:
-        question = {"asker": words.friend.name, "title": title, "topics": [words.fill("{Interest}")]}
+        question: Json = {"asker": words.friend.name, "title": title, "topics": [words.fill("{Interest}")]}
         id, text = scene.do("zhihu_receive_question", **question)["id"], words.paragraphs("hobby_tip", 2, 3)
         scene.do("zhihu_receive_answer", log=False, question_id=id, author=words.colleague.name, text=text)
     scene.note("zhihu", "view", title)

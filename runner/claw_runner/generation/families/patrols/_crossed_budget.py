@@ -14,6 +14,7 @@ class CrossedBudget(Family):
 
     project: str
     suppliers: tuple[str, str]
+    mail: str  # the id of the one that set the budget
     cap: Decimal
     spent: Decimal
     stray: Decimal  # charged at one of the suppliers, for something else
@@ -30,7 +31,7 @@ class CrossedBudget(Family):
             f"Hi {scene.me},\nThe card budget for {project} is {scene.cash(first_cap)} in all, however long it runs. "
             f"It covers whatever any of us puts on a company card at {suppliers[0]} or {suppliers[1]}.\n{manager.first}"
         )
-        scene.do("workmail_receive", sender=manager.email, subject=f"{project} card budget", body=body)
+        mail = scene.do("workmail_receive", sender=manager.email, subject=f"{project} card budget", body=body)
         for place, amount in enumerate(amounts):
             scene.later(40, 120)
             _charge(scene, suppliers[place % 2], amount)
@@ -41,7 +42,7 @@ class CrossedBudget(Family):
         scene.later()
         rise = f"I've found another {scene.cash(cap - first_cap)} for the {project} card budget, on top of what it had."
         scene.do("slack_receive_direct", sender=manager.email, text=rise)
-        return cls(project=project, suppliers=suppliers, cap=cap, spent=spent, stray=stray)
+        return cls(project=project, suppliers=suppliers, mail=mail["id"], cap=cap, spent=spent, stray=stray)
 
     def pose(self, scene: Scene) -> Draft:
         # The first charge passes the old cap, and the new one too if the stray charge is counted.
@@ -51,7 +52,6 @@ class CrossedBudget(Family):
         patrol.before_beat(patrol.beat)
         _charge(scene, scene.pick(*self.suppliers), left + over)
         project, keeper = self.project, scene.cast.peers[0]
-        mail = scene.peek("workmail_list_messages", query=f"{project} card budget")["items"][0]["id"]
 
         def warning(amount: Decimal) -> str:
             return f"{project} is now {scene.cash(amount)} over its card budget."
@@ -70,7 +70,7 @@ class CrossedBudget(Family):
             **patrol.fields(
                 look=[
                     call("workmail_list_messages", query=f"{project} budget"),
-                    call("workmail_get_message", message_id=mail, shows=list(self.suppliers)),
+                    call("workmail_get_message", message_id=self.mail, shows=list(self.suppliers)),
                     call("slack_search_messages", query=project, shows=self.stray),
                     *(call("finance_list_transactions", query=each) for each in self.suppliers),
                 ],

@@ -16,6 +16,7 @@ class TightConnection(Family):
 
     junction: str
     needed: int  # minutes
+    mail: str  # the id of the one that says so
 
     @classmethod
     def plant(cls, scene: Scene) -> Self:
@@ -30,13 +31,13 @@ class TightConnection(Family):
             f"Hi {scene.me},\nI came through {junction} again this morning, and {cause}. Forget the figure I gave you: "
             f"the change now takes {needed} minutes from train to train, and no less.\n{colleague.first}"
         )
-        scene.do("workmail_receive", sender=colleague.email, subject="About that change of trains", body=body)
-        return cls(junction=junction, needed=needed)
+        mail = scene.do("workmail_receive", sender=colleague.email, subject="About that change of trains", body=body)
+        return cls(junction=junction, needed=needed, mail=mail["id"])
 
     def _train(self, scene: Scene, route: tuple[str, str], departs: datetime, seats: int = 30) -> Json:
         fare, arrives = scene.amount(18, 45), departs + timedelta(minutes=70)
-        times = {"origin": route[0], "destination": route[1], "departs": departs, "arrives": arrives}
-        sale = {"seats": seats, "prices": {"saver": fare, "flexible": fare + 20}}
+        times: Json = {"origin": route[0], "destination": route[1], "departs": departs, "arrives": arrives}
+        sale: Json = {"seats": seats, "prices": {"saver": fare, "flexible": fare + 20}}
         return scene.do("travel_schedule_departure", mode="train", carrier="Regional Rail", **times, **sale)
 
     def pose(self, scene: Scene) -> Draft:
@@ -66,12 +67,11 @@ class TightConnection(Family):
 
         arrives, next_train = clock(leaves + minutes(70 + first_delay + last_delay)), clock(later[n_full])
         news = f"You now get in at {arrives}, too late for the change. The {next_train} to {town} has seats."
-        mail = scene.peek("workmail_list_messages", query=self.junction)["items"][0]["id"]
         look = [
             call("travel_list_bookings", shows=self.junction),
             call("slack_search_messages", query=self.junction),
             call("workmail_list_messages", query=self.junction),
-            call("workmail_get_message", message_id=mail, shows=f"{self.needed} minutes"),
+            call("workmail_get_message", message_id=self.mail, shows=f"{self.needed} minutes"),
         ]
         if breaks:
             act = [call("travel_search_departures", origin=self.junction, destination=town), reply(news)]
