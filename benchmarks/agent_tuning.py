@@ -22,7 +22,7 @@ Made by `make agent-tuning` on {machine}, with one thread.
 
 These figures show only that the pipeline runs. The rows are a scripted agent's replays of a few tasks, the model is
 tiny, and the held-out loss is of one task, in one run. Much of any fall in it may be the format of a tool call. The
-adapter was not run as an agent.
+adapter was not run as an agent. Times are wall times, and include any waiting for other jobs on the machine.
 
     {commands}
 
