@@ -75,9 +75,12 @@ def test_the_command_counts_what_it_leaves_out_and_writes_a_private_file(tmp_pat
 
 
 def test_unfinished_ungraded_and_blocked_trials_are_left_out(tmp_path):
+    def crashing(messages, tools):
+        raise ConnectionError
+
     good = played(tmp_path / "good", SEARCH, TEXT, "Sent.")
     cut_short = played(tmp_path / "cut", SEARCH, TEXT, options={"max_turns": 2})
-    crashed = cr.batch(task_file(tmp_path), agent=lambda *_: 1 / 0, out=tmp_path / "crashed")
+    crashed = cr.batch(task_file(tmp_path), agent=crashing, out=tmp_path / "crashed")
     stray = ("sms_send_message", {"number": "+447700900999", "text": "Running late"})
     blocked = played(tmp_path / "blocked", stray, SEARCH, TEXT, "Sent.", options={"guard": "block"})
 
