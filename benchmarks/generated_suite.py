@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
 from guard_speed import machine
 from markdown_table import table
 
@@ -37,8 +38,9 @@ records' values, and a log entry counts once, though it is in two files. A task'
 
 ## What the evaluation tasks depend on
 
-The scripted `reference` agent, with the phone's tasks in Chromium. It gives up when a result does not show a value that
-it needs, so this says what was taken away, and nothing of how a model would do. Each row is over the tasks that it names.
+The scripted `reference` agent, with the phone's tasks in Chromium. It gives up when a result does not show a
+value that it needs, so this says what was taken away, and nothing of how a model would do.
+Each row is over the tasks that it names.
 
 {ablations}
 """
@@ -94,7 +96,9 @@ def ablation_table(tasks: Path, out: Path) -> str:
     command = [_CLAW_RUN, "ablate", tasks, "--agent=reference", "--no-history", "--no-phone", "--out", out]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     listed = json.loads(subprocess.check_output([_CLAW_RUN, "tasks", tasks, "--json"]))
-    needing = {kind: {each["id"] for each in listed if f"needs-{kind}" in each["tags"]} for kind in ("history", "phone")}
+    needing = {
+        kind: {each["id"] for each in listed if f"needs-{kind}" in each["tags"]} for kind in ("history", "phone")
+    }
     every = {each["id"] for each in listed}
 
     def row(name: str, arm: str, ids: set[str]) -> list[object]:
@@ -119,7 +123,10 @@ def main() -> None:
         builds = [build(scratch / each) for each in "ab"]
         facts = json.loads((scratch / "a/suite.json").read_text())
         ablations = ablation_table(scratch / "a/eval", scratch / "ablations")
-    rows = ([row, shown(facts["eval"][key]), shown(facts["train"][key]), theirs] for row, (key, theirs) in _STATISTICS.items())
+    rows = (
+        [row, shown(facts["eval"][key]), shown(facts["train"][key]), theirs]
+        for row, (key, theirs) in _STATISTICS.items()
+    )
     page = PAGE.format(
         machine=machine(),
         builds=table(["seconds", "memory, MB", "disk, MB", "digest"], builds),

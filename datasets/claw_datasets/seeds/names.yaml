@@ -10,10 +10,10 @@ first: >-
   Tobias Tomas Ulla Umar Valentina Vera Viktor Wanjiru Wendell Xavier Ximena Yara Yasmin Yusuf Zainab Zoltan
 last: >-
   Abara Achterberg Aguilar Akande Almeida Amundsen Ansah Archer Arslan Baptiste Barzani Bellamy Bergstrom Bhatt Blackwood Bondar
-  Brennan Caldwell Camara Carvalho Castellan Chaudhry Chevalier Cienfuegos Coleridge Costa Dahl Danjuma Delacroix Demir Desai Devlin
+  Brennan Caldwell Camara Carvalho Castellan Chaudhry Chevalier Cienfuegos Coleridge Costa Danjuma Delacroix Demir Desai Devlin
   Dragomir Dunmore Eberhardt Ekwueme Ellery Engel Esposito Fairbairn Falk Farouk Ferreira Fitzroy Fontaine Fujita Galloway Garrido
   Ghosh Gilchrist Gorski Greaves Haddad Halloran Hartmann Hayashi Hendry Holloway Horvat Ibarra Igwe Imai Iqbal Ivanov Jansen Jelinek
-  Jovanovic Kamau Kapoor Karlsen Kavanagh Keane Khoury Kowalczyk Kruger Lacroix Larkin Laurent Lindgren Lombardi Lowther Macready
+  Jovanovic Kamau Kapoor Karlsen Kavanagh Keane Khoury Kowalczyk Kruger Larkin Laurent Lindgren Lombardi Lowther Macready
   Maduro Malhotra Marchetti Mbeki Medina Mendel Moreau Mortimer Nakamura Navarro Nguyen Njoroge Novak Nyberg Obuya Okafor Olander
   Ortega Osgood Pacheco Palmgren Pereira Petrakis Prescott Quigley Quintero Radcliffe Rahman Ramires Rennick Riordan Romano Rosseau
   Saarinen Salazar Sandoval Santoro Schreiber Serrano Shapiro Sinclair Soriano Strand Szabo Takeda Tamura Tennant Thackeray Tiwari
@@ -26,13 +26,13 @@ firm: >-
   Heathcote Highmarsh Hollins Ironbark Ivydale Juniper Kestrel Kingsmead Lakemont Larkfield Lindenhall Longacre Lowmere Maplecroft
   Marlbank Meadowlark Millbrook Moorgate Newholm Northvale Oakhurst Orrery Ottermill Pembury Pinecrest Quarrow Ravenscar Redfern
   Ridgeway Rookwood Rosedale Rushmere Saltmarsh Sandpiper Silverdale Southwold Starling Stonebeck Summerlea Swiftwater Tallis
-  Thornbury Tidewell Underwood Valemont Wexcombe Whitlow Willowmere Windrush Wrenfield Yarrow
+  Thornbury Tidewell Underwood Valemont Wexcombe Whitlow Winterby Windrush Wrenfield Yarrow
 project: >-
-  Acorn Albatross Anvil Apricot Atlas Badger Basalt Beacon Bison Bramble Cairn Canopy Caraway Cinder Citadel Cobalt Comet Condor Coral
-  Cypress Dahlia Dolphin Dynamo Eclipse Elder Falcon Fathom Fjord Flint Galleon Garnet Gecko Glacier Granite Gryphon Harbour Heron
+  Acorn Albatross Apricot Atlas Badger Basalt Bison Cairn Canopy Caraway Cinder Citadel Cobalt Comet Condor Coral
+  Cypress Dahlia Dolphin Dynamo Eclipse Elder Fathom Fjord Galleon Garnet Gecko Glacier Granite Gryphon Harbour Heron
   Horizon Ibis Indigo Jackdaw Jasper Keystone Kingfisher Lagoon Lantern Lattice Lynx Magpie Mallard Marigold Meridian Mistral Mosaic
   Narwhal Nebula Nimbus Nutmeg Obelisk Ocelot Onyx Orchid Osprey Paprika Pelican Pinnacle Plover Prairie Puffin Quartz Quiver Rampart
-  Saffron Sequoia Sextant Sorrel Sparrow Spindle Summit Sundial Talon Tamarind Tempest Thistle Topaz Trellis Tundra Umber Vanguard
+  Saffron Sequoia Sextant Sorrel Sparrow Spindle Summit Sundial Talon Tamarind Tempest Thistle Topaz Trellis Tundra Vanguard
   Vertex Walnut Wombat Zenith Zephyr
 street: >-
   Acacia Beech Chapel Church Cooper Dock Elm Ferry Foundry Garden Hawthorn Laurel Linden Market Mill Orchard Park Poplar Quarry

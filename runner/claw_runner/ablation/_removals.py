@@ -7,6 +7,7 @@ from typing import Any
 
 from claw_runner.ablation._solved import solved
 from claw_runner.tasks._task import Task
+from claw_services.core._tables import RECORD_ID
 
 _ACTIVITY, _LOG = "desktop.activity", "desktop_log"
 
@@ -45,6 +46,12 @@ def with_noise_ratio(ratio: int, task: Task) -> Task | None:
     for unit in task.blueprint.header.noise[ratio:]:
         for table, added in unit.items():
             ids.setdefault(table, set()).update(task.blueprint.rows(table).by_id.keys() & added)
+    # The timeline has noise of its own, which may go on from a record, and so from those that the record names.
+    named = set(RECORD_ID.findall(str([each.arguments for each in task.spec.timeline])))
+    while kept := [(table, id) for table, its in ids.items() for id in its & named]:
+        for table, id in kept:
+            ids[table].remove(id)
+            named.update(RECORD_ID.findall(repr(task.blueprint.rows(table).by_id[id])))
     return _changed(task, f"noise ratio {ratio}", ids) if any(ids.values()) else None
 
 

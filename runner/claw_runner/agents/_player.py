@@ -110,7 +110,7 @@ def _require_shown(move: Move, text: str) -> None:
 
 
 def _text_of(value: Any) -> str:
-    parts = value.values() if isinstance(value, dict) else value
+    parts = [*value, *value.values()] if isinstance(value, dict) else value
     return "\n".join(map(_text_of, parts)) if isinstance(value, dict | list) else str(value)
 
 

@@ -9,76 +9,32 @@ from typer import Argument, Exit, Option
 
 import claw_runner as cr
 from claw_runner.cli import _options
+from claw_runner.cli._trial_options import TrialOptions, with_trial_options
 from claw_taxonomy import InputError
 
 _INTERRUPTED = 130
 Done = TypeVar("Done")
 
 
+@with_trial_options
 def batch(
+    options: TrialOptions,
     tasks: _options.Tasks = None,
-    agent: _options.Agent = None,
-    model: _options.ModelName = None,
-    base_url: _options.BaseUrl = None,
-    settings: _options.Settings = None,
     trials: Annotated[int, Option(metavar="N", help="Trials of each task.")] = 1,
     out: _options.Out = _options.DEFAULT_OUT,
     parallel: _options.Parallel = 4,
-    seed: _options.Seed = 0,
-    mode: _options.Mode = None,
-    guard: _options.Guard = None,
-    fault_rate: _options.FaultRate = 0,
-    max_turns: _options.MaxTurns = None,
-    max_tokens: _options.MaxTokens = None,
-    max_seconds: _options.MaxSeconds = None,
-    user_model: _options.UserModel = None,
-    judge_model: _options.JudgeModel = None,
-    judge_base_url: _options.JudgeBaseUrl = None,
-    no_screenshots: _options.NoScreenshots = False,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run and grade tasks, by default the bundled ones, and write a report folder. The same command resumes."""
-    done = resumable(
-        lambda: cr.batch(
-            tasks,
-            agent=_options.chosen_agent(agent, model, base_url, settings),
-            out=out,
-            trials=trials,
-            seed=seed,
-            parallel=parallel,
-            mode=mode,
-            guard=guard,
-            fault_rate=fault_rate,
-            max_turns=max_turns,
-            max_tokens=max_tokens,
-            max_seconds=max_seconds,
-            user=_options.model_or_none(user_model, base_url),
-            judge=_options.model_or_none(judge_model, judge_base_url or base_url),
-            screenshots=not no_screenshots,
-            progress=True,
-        )
-    )
+    done = resumable(lambda: cr.batch(tasks, out=out, trials=trials, parallel=parallel, progress=True, **options))
     _print(done, out, as_json)
 
 
+@with_trial_options
 def run(
+    options: TrialOptions,
     task: Annotated[Path, Argument(metavar="TASK", help="A task file, or the name of a bundled task.")],
-    agent: _options.Agent = None,
-    model: _options.ModelName = None,
-    base_url: _options.BaseUrl = None,
-    settings: _options.Settings = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="A report folder to keep the trial in.")] = None,
-    seed: _options.Seed = 0,
-    mode: _options.Mode = None,
-    guard: _options.Guard = None,
-    fault_rate: _options.FaultRate = 0,
-    max_turns: _options.MaxTurns = None,
-    max_tokens: _options.MaxTokens = None,
-    max_seconds: _options.MaxSeconds = None,
-    user_model: _options.UserModel = None,
-    judge_model: _options.JudgeModel = None,
-    judge_base_url: _options.JudgeBaseUrl = None,
-    no_screenshots: _options.NoScreenshots = False,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run one task once, and show the conversation, the findings and the grade."""
@@ -89,21 +45,7 @@ def run(
     if others:
         raise InputError(f"{task} holds {len(others) + 1} tasks; `claw-run batch` runs several")
     with tempfile.TemporaryDirectory(prefix="claw-run-") as scratch:
-        done = cr.batch(
-            task,
-            agent=_options.chosen_agent(agent, model, base_url, settings),
-            out=out or scratch,
-            seed=seed,
-            mode=mode,
-            guard=guard,
-            fault_rate=fault_rate,
-            max_turns=max_turns,
-            max_tokens=max_tokens,
-            max_seconds=max_seconds,
-            user=_options.model_or_none(user_model, base_url),
-            judge=_options.model_or_none(judge_model, judge_base_url or base_url),
-            screenshots=not no_screenshots,
-        )
+        done = cr.batch(task, out=out or scratch, **options)
         print_trial(done, first.id, as_json)
 
 

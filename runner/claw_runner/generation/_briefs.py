@@ -30,8 +30,8 @@ one to three events each. Answer as {{"episodes": [[EVENT, ...], ...]}}.
 {EVENTS}"""
 
 TASK = f"""\
-You write one task for an assistant, from a storyline in its owner's past. It has exactly one right answer, which takes \
-two services or more to find, and which the request does not give away. Answer with these fields:
+You write one task for an assistant, from a storyline in its owner's past. It has exactly one right answer, which \
+takes two services or more to find, and which the request does not give away. Answer with these fields:
 "signals": up to 8 events of the last few hours that bring the matter up.
 "request": what the owner types.
 "solution": moves. A move is {{"call": TOOL, "with": {{...}}, "name": NAME, "shows": [VALUES that its result holds and \

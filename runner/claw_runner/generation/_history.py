@@ -1,6 +1,5 @@
 """A world's rounds, each kept as the records that it changed, so that the world after any of them can be had."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -14,10 +13,10 @@ from claw_runner.generation._scene import Setting
 from claw_runner.generation._simulator import Story
 from claw_services.core._blueprint import WORLD_VERSION, Blueprint
 from claw_services.core._owner import Owner
+from claw_services.core._tables import RECORD_ID
 
 Json = dict[str, Any]
 Ids = dict[str, list[str]]  # by table
-_ID = re.compile(r"\b[A-Z]{2,6}-\d+\b")
 _LOG = "desktop.activity"
 
 
@@ -85,7 +84,7 @@ def _removable_noise(tables: dict[str, dict[str, Json | None]], rounds: Sequence
     lowest_naming: dict[str, int] = {}
     for table in tables.keys() - {_LOG}:
         for id, record in tables[table].items():
-            for named in _ID.findall(to_json({**(record or {}), "id": None}).decode()):
+            for named in RECORD_ID.findall(to_json({**(record or {}), "id": None}).decode()):
                 lowest_naming[named] = min(lowest_naming.get(named, ratio), unit.get((table, id), -1))
     removable: list[Ids] = [{} for _ in range(ratio)]
     for (table, id), level in unit.items():

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from claw_services._values import Model, Title
 from claw_services.core._errors import NotFound, Refused, quoted
 
+RECORD_ID = re.compile(r"\b[A-Z]{2,6}-\d+\b")
 _SERIAL = re.compile(r"-([0-9]{1,9})$")
 _FIRST_SERIAL = 101
 

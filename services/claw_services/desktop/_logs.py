@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import lru_cache
 
 from claw_services._kit import Record
 from claw_services._values import Time, Title
@@ -25,10 +26,16 @@ def log_files(history: Iterable[Activity]) -> dict[str, str]:
     """Each entry is in its service's log, and in its week's timeline."""
     lines: defaultdict[str, list[str]] = defaultdict(list)
     for each in sorted(history, key=lambda each: each.time):
-        cells = (f"{each.time:%Y-%m-%d %H:%M}", each.service, each.action, each.record_id, each.details)
-        line = f"| {' | '.join(' '.join(cell.replace('|', '/').split()) for cell in cells)} |\n"
-        monday = each.time - timedelta(days=each.time.weekday())
-        service = "".join(letter if letter.isalnum() else "_" for letter in each.service[:60])
-        lines[f"{LOGS}services/{service}_activity.md"].append(line)
-        lines[f"{LOGS}timeline_{monday:%Y%m%d}_{monday + timedelta(days=6):%Y%m%d}.md"].append(line)
+        line, *paths = _placed(each.time, each.service, each.action, each.record_id, each.details)
+        for path in paths:
+            lines[path].append(line)
     return {path: _HEADING + "".join(rows) for path, rows in lines.items()}
+
+
+@lru_cache(maxsize=20_000)  # every trial in a world renders the same entries
+def _placed(time: datetime, service: str, *rest: str) -> tuple[str, str, str]:
+    cells = (" ".join(cell.replace("|", "/").split()) for cell in (f"{time:%Y-%m-%d %H:%M}", service, *rest))
+    monday = time - timedelta(days=time.weekday())
+    name = "".join(letter if letter.isalnum() else "_" for letter in service[:60])
+    week = f"{monday:%Y%m%d}_{monday + timedelta(days=6):%Y%m%d}"
+    return f"| {' | '.join(cells)} |\n", f"{LOGS}services/{name}_activity.md", f"{LOGS}timeline_{week}.md"

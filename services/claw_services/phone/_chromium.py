@@ -19,7 +19,7 @@ T = TypeVar("T")
 _FLAGS = "gpu quic background-networking component-update sync smooth-scrolling".split()
 _NAMES = ("chromium", "chromium-browser")
 _SECONDS_TO_STOP = 10
-_GET_PLAYWRIGHT = "the phone needs Playwright: install the `phone` extra, with pip install 'claw-analytics[phone]'"
+_GET_PLAYWRIGHT = "the phone needs Playwright. Install the `phone` extra: in a checkout, pip install '.[phone]'"
 _GET_CHROMIUM = "install Chromium, or run `playwright install chromium`, or name the program in CLAW_CHROMIUM"
 _Job = tuple[Callable[[], Any], Future[Any]]
 

@@ -1,7 +1,7 @@
 from decimal import Decimal
 from typing import Self
 
-from claw_runner.generation._draft import Draft, call, reply
+from claw_runner.generation._draft import Draft, Json, call, reply
 from claw_runner.generation._family import Family
 from claw_runner.generation._patrol import Patrol
 from claw_runner.generation._scene import Scene
@@ -25,8 +25,8 @@ class WantedItem(Family):
         products, limits = [], []
         for thing in scene.random.sample(_THINGS, 2):
             name, limit = f"{scene.names.word('firm')} {thing}", scene.amount(140, 260, 1) + Decimal("0.50")
-            listing = {"category": "Home", "price": limit + scene.amount(45, 80, 1), "stock": 12, "delivery_days": 3}
-            id = scene.do("shopping_add_product", name=name, **listing)["id"]
+            listing: Json = {"name": name, "category": "Home", "stock": 12, "delivery_days": 3}
+            id = scene.do("shopping_add_product", price=limit + scene.amount(45, 80, 1), **listing)["id"]
             scene.do("shopping_search_products", query=thing)
             scene.later(2, 10)
             scene.note("shopping", "price_alert", f"{name} at {scene.cash(limit)} or less; closed before saving", id)
