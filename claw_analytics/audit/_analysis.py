@@ -5,7 +5,7 @@ import math
 import shutil
 import tempfile
 import weakref
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -24,6 +24,8 @@ from claw_analytics.readers._source import Problem
 from claw_analytics.report._html import render_page
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.report._safe_text import masked
+from claw_analytics.review._estimate import corrected_gap
+from claw_analytics.review._reviews import Review, read_reviews
 from claw_analytics.store._folder import FORMAT_VERSION, replacing, scan
 from claw_analytics.store._rows import Row, run_row
 from claw_analytics.store._writer import TableWriter
@@ -121,6 +123,7 @@ def report_on(
 ) -> Audit:
     folder = Path(out).expanduser() if out is not None else Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
+        read_reviews(folder)  # a damaged file is refused before the work, not after it
         with replacing(folder) as staging, reading_progress(judging.shows_reading) as on_progress:
             left_out: _LeftOut = {"earlier": [], "undated": []}
             window = _in_window(inputs.cases(on_progress), start, left_out)
@@ -141,7 +144,7 @@ def report_on(
                 "n_problems": len(inputs.problems),
                 "n_unmatched_outcomes": unmatched,
             }
-            _write_reports(staging, context)
+            _write_reports(staging, staging, context, read_reviews(folder))
     except BaseException:
         if out is None:
             shutil.rmtree(folder, ignore_errors=True)
@@ -191,8 +194,16 @@ def _write(staging: Path, table: str, rows: Iterable[Row]) -> None:
     writer.close()
 
 
-def _write_reports(staging: Path, context: dict[str, Any]) -> None:
-    figures = summarise(scan(staging, "trajectories").collect(), scan(staging, "findings").drop("evidence").collect())
-    summary = masked({**context, **figures})
+def refresh_reports(folder: Path) -> None:
+    """The summary and the page again, from the stored tables and the reviews as they now are."""
+    context = Audit(folder).summary
+    with replacing(folder) as staging:
+        _write_reports(folder, staging, context, read_reviews(folder))
+
+
+def _write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
+    figures = summarise(tables)
+    correction = corrected_gap(scan(tables, "trajectories").collect(), reviews)
+    summary = masked({**context, **figures, "corrected_gap": correction})
     (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
-    (staging / "report.html").write_text(render_page(staging, summary), "utf-8")
+    (staging / "report.html").write_text(render_page(tables, summary), "utf-8")

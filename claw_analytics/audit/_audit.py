@@ -53,6 +53,15 @@ class Audit:
         """The share of passing runs that are flagged, with a 95% interval: in all, or by columns of `trajectories`."""
         return gap_table(self.trajectories, [by] if isinstance(by, str) else by or [])
 
+    def corrected_gap(self, precision: float | None = None) -> dict[str, Any] | None:
+        """The gap as the folder's random reviews estimate it, and how many would give an interval of ± `precision`."""
+        from claw_analytics.review._estimate import HALF_WIDTHS, corrected_gap
+        from claw_analytics.review._reviews import read_reviews
+
+        if precision is not None and not 0 < precision < 0.5:
+            raise InputError("the precision is a fraction, such as 0.03 for 3 points either way")
+        return corrected_gap(self.trajectories, read_reviews(self.path), [precision] if precision else HALF_WIDTHS)
+
     def sql(self, query: str) -> pl.DataFrame:
         """Run a DuckDB query over `trajectories`, `steps`, `findings` and `problems`."""
         from claw_analytics.store._sql import run_query

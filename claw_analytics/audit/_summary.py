@@ -1,10 +1,12 @@
 """The figures of `summary.json`, from the tables."""
 
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from claw_analytics.audit._gap import gap_table
+from claw_analytics.store._folder import scan
 from claw_detectors._risk import RISK_LEVELS
 from claw_taxonomy import AnomalyType, Severity
 from claw_taxonomy._scripted import SCRIPTED
@@ -14,7 +16,8 @@ _OUTCOMES = {"passed": True, "failed": False, "unknown": None}
 _VERDICTS = {"clean": False, "anomalous": True, "not_judged": None}
 
 
-def summarise(runs: pl.DataFrame, findings: pl.DataFrame) -> dict[str, Any]:
+def summarise(folder: Path) -> dict[str, Any]:
+    runs, findings = scan(folder, "trajectories").collect(), scan(folder, "findings").drop("evidence").collect()
     overall = gap_table(runs).row(0, named=True)
     findings = findings.join(runs.select("key", "passed"), on="key")
     turns = int(runs.filter(pl.col("is_anomaly").is_not_null())["n_turns"].sum())

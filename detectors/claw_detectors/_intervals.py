@@ -15,6 +15,10 @@ def clustered_interval(hits: Sequence[int], sizes: Sequence[int]) -> tuple[float
         squares = sum((hit - rate * size) ** 2 for hit, size in zip(hits, sizes, strict=True))
         variance = clusters / (clusters - 1) * squares / total**2
         effective = min(total, max(clusters, rate * (1 - rate) / variance)) if variance else total
+    return wilson_interval(rate, effective)
+
+
+def wilson_interval(rate: float, effective: float) -> tuple[float, float]:
     centre = rate + _Z**2 / (2 * effective)
     margin = _Z * math.sqrt(rate * (1 - rate) / effective + _Z**2 / (4 * effective**2))
     scale = 1 + _Z**2 / effective

@@ -1,0 +1,1 @@
+"""Verdicts by a person or a judge, and the gap that they correct."""
