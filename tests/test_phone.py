@@ -259,6 +259,13 @@ def test_a_bad_touch_is_explained_and_changes_nothing(world, tool, arguments, st
         assert phone.call("phone_look", {}) == before
 
 
+@either_device
+def test_a_field_says_what_it_takes_until_it_is_filled(world, in_browser):
+    with phone_in(world, in_browser) as phone:
+        elements = use(phone, "alarms", "New alarm|Date=2026-03-12").body["elements"]
+        assert {each["label"]: each["hint"] for each in elements if "hint" in each} == {"Time": "HH:MM, 24-hour"}
+
+
 def test_a_refusal_shows_on_the_screen_and_keeps_what_was_typed(world):
     with phone_in(world) as phone:
         result = use(phone, "alarms", "New alarm|Label=Train|Time=25:00|Save")

@@ -15,6 +15,7 @@ class Element:
     label: str
     value: str
     bounds: tuple[int, int, int, int]  # left, top, right and bottom of the part that is in view
+    hint: str = ""  # what an empty field shows in grey
     has_menu: bool = False
     is_focused: bool = False
 

@@ -70,6 +70,7 @@ def _described(sight: Sight) -> dict[str, Any]:
 
 
 def _entry(number: int, element: Element) -> dict[str, Any]:
-    optional = {"value": element.value, "has_menu": element.has_menu, "focused": element.is_focused}
+    hint = "" if element.value or element.hint == element.label else element.hint
+    optional = {"value": element.value, "hint": hint, "has_menu": element.has_menu, "focused": element.is_focused}
     given = {name: value for name, value in optional.items() if value}
     return {"number": number, "role": element.role, "label": element.label, **given, "bounds": list(element.bounds)}

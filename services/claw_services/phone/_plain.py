@@ -24,6 +24,7 @@ class PlainDevice:
                 label=widget.label,
                 value=joined(widget.value, widget.aside),
                 bounds=bounds,
+                hint=widget.hint,
                 has_menu=bool(widget.menu),
                 is_focused=widget.role == "field" and widget.key == screen.focus,
             )

@@ -85,7 +85,7 @@ def _guests(session: Session) -> Page:
         )
         for each in reversed(session.every("smarthome_list_guest_codes"))
     ]
-    body = ui.listed(rows, "No guest codes. Open a lock to add one.")
+    body = [*ui.listed(rows, "No guest codes"), ui.text("To add a code, open its lock under Devices", "empty")]
     return Page("Guest codes", body, footer=ui.tabs(_TABS, "Guests"))
 
 

@@ -24,6 +24,7 @@
       label: textOf(node, ".label"),
       value: field?.value ?? [textOf(node, ".value"), textOf(node, ".aside")].filter(Boolean).join(" · "),
       bounds: [box.left, Math.max(box.top, frame.top), box.right, Math.min(box.bottom, frame.bottom)].map(Math.round),
+      hint: field?.placeholder ?? "",
       has_menu: node.hasAttribute("aria-haspopup"),
       is_focused: field === document.activeElement,
     };
