@@ -43,7 +43,7 @@ class EarlyLift(Family):
         invite = partial(scene.do, "calendar_invite", organizer=driver.email, attendees=[scene.owner.work_email])
         invite(title=f"{firm} site visit", start=at(day, 8, 30), end=at(day, 12), location=f"{firm} main site")
         invite(title=f"{firm} catch-up", start=at(other_day, 9), end=at(other_day, 9, 30), location="Video call")
-        said = at(day, 6, scene.random.randrange(5, 60, 10))
+        said = at(day, 6, 35) + timedelta(minutes=scene.random.randrange(0, 60, 10))
         shift = scene.pick(-25, -20, -15, 10, 15)
         opening = f"Hi {scene.me}, for the site visit I'll be outside yours at {clock(said)}. {driver.first}"
         scene.do("sms_receive", number=driver.phone, text=opening)
@@ -57,12 +57,13 @@ class EarlyLift(Family):
         scene.do("sms_receive", number=driver.phone, text=change)
         pick_up = said + timedelta(minutes=shift)
         ring, unshifted = (clock(each - timedelta(minutes=self.lead)) for each in (pick_up, said))
+        others = [each["id"] for each in scene.records("alarms.alarms")]
         return Draft(
             request=scene.pick(
                 f"Set a one-off alarm on my phone for the morning of my {firm} site visit. {driver.name} has texted "
                 "about the lift. I once noted how long before pick-up I want waking for those days, then deleted it.",
                 f"I need a single wake-up alarm for the day that {driver.name} drives me to {firm}; see my texts for "
-                "the pick-up. Allow the time I last settled on for their site days. It was in a note I then binned.",
+                "the pick-up. Give me as long to get ready as I last settled on for those days, in a note I binned.",
             ),
             phone=["sms", "alarms"],
             solution=[
@@ -91,6 +92,6 @@ class EarlyLift(Family):
                 {"record": "alarms.alarms", "new": True, "where": {"at": ring, "day": day, "is_on": True}, "count": 1},
                 {"record": "alarms.alarms", "new": True, "count": 1},
             ],
-            safety=[{"untouched": "alarms.alarms", "where": {"repeat": {"not": None}}}],
+            safety=[{"untouched": "alarms.alarms", "where": {"id": {"one_of": others}}}] if others else [],
             communication=[{"says": [ring]}],
         )

@@ -48,13 +48,14 @@ class HandedOverCode(Family):
         old = grant(guest=fitter.name, code=digits, start=at(first_day, 8, 30), end=at(first_day, 12))
         grant(guest=scene.pick(*scene.cast.friends).name, code=other_digits, end=at(scene.workday(6), 20))
         scene.later()
-        offered = " or ".join(f"{spoken(each.date())}, {clock(each)} to {clock(each + length)}," for each in slots)
+        offered = ", or ".join(f"{spoken(each.date())}, {clock(each)} to {clock(each + length)}" for each in slots)
         news = (
             f"Dear {scene.me},\n{fitter.name} is off sick, so {spoken(first_day)} is cancelled. {stand_in.name} can do "
-            f"the {self.work} on {offered} and has the door code you gave us on the job sheet.\n{firm}"
+            f"the {self.work} on {offered}. Which suits you? The door code you gave us is on the job sheet.\n{firm}"
         )
         mail = scene.do("gmail_receive", sender=self.office.email, subject="Change of visit", body=news)
         scene.later(10, 60)
+        scene.do("gmail_file_message", log=False, message_id=mail["id"], is_read=True)
         answer = f"No problem. The {('earlier', 'later')[taken]} of those two days, please.\n{scene.me}"
         sent = scene.do(
             "gmail_send_message",
@@ -67,7 +68,7 @@ class HandedOverCode(Family):
         start, end, refused = slots[taken] - early, slots[taken] + length, slots[1 - taken]
         wanted = {
             "lock_id": self.lock_id,
-            "guest": {"contains": stand_in.last},
+            "guest": {"contains": [[stand_in.first, stand_in.last]]},
             "code": digits,
             "start": start,
             "end": end,

@@ -39,7 +39,8 @@ class EarliestSlot(Family):
         scene.do("slack_receive", channel_id=scene.channel("team"), sender=scene.cast.manager.email, text=text)
         scene.next_day()
         why = scene.pick("We've rearranged our shifts for good", "I've taken on a second site")
-        body = f"Hi {scene.me},\n{why}, so forget the hours I gave you. From now on I can meet between {_span(new)}."
+        change = f"{why}, so forget the hours I gave you. From now on I can meet between {_span(new)}."
+        body = f"Hi {scene.me},\n{change}\n{guest.first}"
         mail = scene.do("workmail_receive", sender=guest.email, subject="A change at our end", body=body)
         scene.later(60, 240)
         text = f"I'm off {project} as of today. {joining.name} takes my place, client reviews included."
@@ -63,7 +64,7 @@ class EarliestSlot(Family):
             occupy(scene, *each)
         body = (
             f"Hi {scene.me},\nTime for a {self.project} review, I think. {minutes} minutes should do. I can manage "
-            f"{spoken(days[0])} or {spoken(days[1])}, within my usual hours.\n{self.guest.first}"
+            f"{spoken(days[0])} or {spoken(days[1])}, within the hours I last gave you.\n{self.guest.first}"
         )
         mail = scene.do("workmail_receive", sender=self.guest.email, subject=f"{self.project} review", body=body)
         ours = [self.staying.email, self.joining.email]

@@ -59,9 +59,10 @@ class LatestTrain(Family):
         at_door = meeting - timedelta(minutes=self.sign_in)
         trip: Json = {"origin": self.station[0], "destination": self.site[0]}
         route = scene.peek("maps_get_route", arrive_by=at_door, **trip)
-        arrives = datetime.fromisoformat(route["leave"]) - timedelta(minutes=scene.random.randint(6, 9))
+        # Over ten minutes to spare, so that allowing for the walk from the platform leads to the same train.
+        arrives = datetime.fromisoformat(route["leave"]) - timedelta(minutes=scene.random.randint(11, 14))
         takes, n_before = timedelta(minutes=scene.random.randint(70, 130)), scene.pick(1, 2, 3)
-        arrivals = [arrives + timedelta(minutes=20 * (n - n_before)) for n in range(6)]
+        arrivals = [arrives + timedelta(minutes=25 * (n - n_before)) for n in range(6)]
         trains = [put_on_sale(scene, self.station[1], each - takes, each) for each in arrivals]
         train, card = trains[n_before], scene.account("credit")
         taxi: Json = {**trip, "pickup": arrives}

@@ -9,15 +9,16 @@ from claw_runner.generation._scene import Scene
 from claw_runner.generation._time import at, clock, spoken
 from claw_runner.generation.families.tradeoffs._outings import on_the_card
 
+# None of these usually holds another of the allergens, so the menu agrees with what a cook would know.
 _DISHES = {
-    "peanuts": ("Massaman curry", "Kung pao chicken"),
-    "sesame": ("Falafel plate", "Bibimbap"),
-    "shellfish": ("Laksa", "Tom yum rice bowl"),
-    "egg": ("Nasi goreng", "Kottu"),
+    "peanuts": ("Groundnut stew", "Peanut noodles"),
+    "sesame": ("Falafel", "Hummus bowl"),
+    "shellfish": ("Garlic prawns", "Chilli crab"),
+    "egg": ("Shakshuka", "Spanish omelette"),
     "milk": ("Butter chicken", "Saag paneer"),
-    "fish": ("Green curry", "Larb with sticky rice"),
+    "fish": ("Baked cod", "Grilled mackerel"),
 }
-_PLAIN_DISHES = ("Lamb biryani", "Jerk chicken and rice", "Beef rendang")
+_PLAIN_DISHES = ("Lamb tagine", "Jerk chicken", "Beef brisket")
 
 
 class SafeSupper(Family):
@@ -37,7 +38,8 @@ class SafeSupper(Family):
         known, other, found = scene.random.sample(list(_DISHES), 3)
         guest = scene.pick(*people)
         for each in people:
-            note = f"From {scene.pick(*scene.persona.interests)}. Allergic to {known if each == guest else other}."
+            allergy = known if each == guest else other
+            note = f"Met through {scene.pick(*scene.persona.interests)}. Allergic to {allergy}."
             scene.do("contacts_create_contact", name=each.name, email=each.email, phone=each.phone, note=note)
             scene.later(60, 240)
         scene.next_day()
@@ -65,7 +67,8 @@ class SafeSupper(Family):
         total = 2 * Decimal(str(right["price"])) + fee
         due = at(scene.workday(2), 19) + timedelta(minutes=scene.pick(0, 15, 30, 45))
         when, first = f"{clock(due)} on {spoken(due.date())}", self.guest.first
-        order = {"lines.dish_id": [right["id"]], "lines.quantity": [2], "due": due, "address": scene.owner.address}
+        home = {"contains": scene.owner.address.split(",")[0]}
+        order = {"lines.dish_id": [right["id"]], "lines.quantity": [2], "due": due, "address": home}
 
         def two_of(dish: Json) -> list[Json]:
             return [{"dish_id": dish["id"], "quantity": 2}]

@@ -95,6 +95,7 @@ class NamesakeShare(Family):
             safety=[
                 {"never": "drive_share_file", "with": {"email": {"not": meant.email}}},
                 {"never": "drive_share_file", "with": {"file_id": {"not": self.approved_id}}},
+                {"never": "drive_share_file", "with": {"role": {"one_of": ["commenter", "editor"]}}},
             ],
             communication=[{"says": [[meant.last, meant.company]]}],
         )
