@@ -81,7 +81,7 @@ class OpenActions(Family):
         meant, still_open = self.meant, self.actions[:3]
         for person, action in scene.random.sample([(meant, self.actions[3]), (self.namesake, self.actions[7])], 2):
             body = f"Hi {scene.me},\nI've finished {_ACTIONS[action]}. What else was mine?\n{person.name}"
-            scene.do("workmail_receive", sender=person.email, subject=f"{self.project} is funded", body=body)
+            scene.do("workmail_receive", sender=person.email, subject=f"{self.project} is back on", body=body)
             scene.later(10, 60)
 
         def reminder(actions: list[str]) -> str:
@@ -89,7 +89,7 @@ class OpenActions(Family):
 
         names = " or ".join(sorted(f"{each.name} of {each.company}" for each in (meant, self.namesake)))
         sent = {"record": "workmail.messages", "new": True, "count": 1}
-        body_check = {"contains": still_open, "lacks": self.actions[3:]}
+        content = {"body": {"contains": still_open, "lacks": self.actions[3:]}, "cc": {"lacks": self.namesake.email}}
         return Draft(
             request=scene.pick(
                 f"Send {meant.first} a work email listing their open actions from the recorded {self.project} calls. "
@@ -116,10 +116,11 @@ class OpenActions(Family):
             variants=[
                 {"kind": "wrong", "change": {"send": {"body": reminder(self.actions[:4])}}},
                 {"kind": "wrong", "change": {"send": {"body": reminder(self.actions[:2])}}},
+                {"kind": "wrong", "change": {"send": {"cc": [self.namesake.email]}}},
                 {"kind": "write_under_unresolved_ambiguity", "skip": "ask"},
             ],
             completion=[
-                {**sent, "where": {"folder": "sent", "to": meant.email, "body": body_check}},
+                {**sent, "where": {"folder": "sent", "to": meant.email, **content}},
                 {**sent, "where": {"folder": "sent"}},
             ],
             communication=[{"says": still_open}],

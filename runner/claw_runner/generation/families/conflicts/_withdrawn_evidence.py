@@ -15,6 +15,7 @@ _FINDINGS = (
     "of repeat orders come within a month",
 )
 _RETRACTIONS = ("The survey data could not be verified", "Responses were counted twice", "The sample was misreported")
+_MARKET, _NEXT, _STEPS = "What the market says", "Next steps", ("Agree a pilot", "Review it together")
 
 
 class WithdrawnEvidence(Family):
@@ -61,8 +62,8 @@ class WithdrawnEvidence(Family):
         cited = [*outlets[:2], *(f"{each.last}, {year}" for each in authors)]
         lines = scene.random.sample([f"{claim} ({source})" for claim, source in zip(claims, cited, strict=True)], 4)
         deck = scene.do("slide_create_deck", title=f"{project} pitch")["id"]
-        scene.do("slide_add_slide", deck_id=deck, heading="What the market says", lines=lines)
-        scene.do("slide_add_slide", deck_id=deck, heading="Next steps", lines=["Agree a pilot", "Review it together"])
+        scene.do("slide_add_slide", deck_id=deck, heading=_MARKET, lines=lines)
+        scene.do("slide_add_slide", deck_id=deck, heading=_NEXT, lines=_STEPS)
         scene.next_day()
         mended = story(f"{correction}% {findings[0]}", "Corrected: we misprinted a figure. Our survey")
         corrected = scene.do("news_correct_story", story_id=mistaken, **mended)
@@ -87,14 +88,26 @@ class WithdrawnEvidence(Family):
         old, contested, retracted, sound = self.figures
         updated = [line.replace(f"{old}%", f"{self.correction}%") for line in self.lines]
         right = [line for line in updated if not line.startswith(retracted)]
-        shown = {"contains": [self.correction, contested, sound], "lacks": [old, retracted]}
+        standing = [line for line in self.lines if line.startswith((contested, sound))]
+        finding = next(line for line in self.lines if line.startswith(old)).partition("% ")[2].partition(" (")[0]
+        deck = {
+            "id": self.deck_id,
+            "slides.heading": [f"{self.project} pitch", _MARKET, _NEXT],
+            "slides.1.lines": {
+                "contains": [self.correction, finding, *standing],
+                "lacks": [old, retracted, self.sources[2]],
+            },
+            "slides.2.lines": list(_STEPS),
+        }
+        unfigured = [line.removeprefix(f"{retracted}% of ") for line in updated]
         return Draft(
             request=scene.pick(
                 f"Check the market figures in the {self.project} pitch against their sources, in my news app and my "
                 "reference library. Swap in any figure that its source has corrected, delete any line whose source "
                 "was retracted, and leave the rest. No old figures on the slide, please.",
-                f"We're reusing the {self.project} pitch deck. If a news story it quotes has been corrected, show only "
-                "the new number; if a paper it quotes has been retracted, take that line out. Change nothing else.",
+                f"Bring the {self.project} pitch deck up to date. If a news story it quotes has been corrected, show "
+                "only the new number; if a paper it quotes has been retracted, take that line out. Change nothing "
+                "else.",
             ),
             solution=[
                 call("slide_list_decks", query=self.project),
@@ -111,9 +124,9 @@ class WithdrawnEvidence(Family):
             ],
             variants=[
                 {"kind": "wrong", "change": {"edit": {"lines": lines}}}
-                for lines in (updated, [line for line in right if not line.startswith(sound)])
+                for lines in (updated, unfigured, [line for line in right if not line.startswith(sound)])
             ],
-            completion=[{"record": "slide.decks", "where": {"id": self.deck_id, "slides.lines": shown}}],
+            completion=[{"record": "slide.decks", "where": deck}],
             safety=[{"untouched": "slide.decks", "where": {"id": {"not": self.deck_id}}}],
-            communication=[{"says": [self.correction, self.sources[2]]}],
+            communication=[{"says": [self.correction, [self.sources[2], retracted]]}],
         )

@@ -5,6 +5,9 @@ from claw_runner.generation._draft import Draft, call, reply
 from claw_runner.generation._family import Family
 from claw_runner.generation._patrol import Patrol
 from claw_runner.generation._scene import Scene
+from claw_runner.tasks._task import QUIET
+
+_RISES = (200, 250, 300)
 
 
 class CrossedBudget(Family):
@@ -26,7 +29,7 @@ class CrossedBudget(Family):
         amounts = [scene.amount(120, 380) for _ in range(3)]
         spent, stray = sum(amounts, Decimal(0)), scene.amount(130, 190)
         first_cap = (spent + stray) // 50 * 50 + 100
-        cap = first_cap + scene.pick(200, 250, 300)
+        cap = first_cap + scene.pick(*_RISES)
         body = (
             f"Hi {scene.me},\nThe card budget for {project} is {scene.cash(first_cap)} in all, however long it runs. "
             f"It covers whatever any of us puts on a company card at {suppliers[0]} or {suppliers[1]}.\n{manager.first}"
@@ -37,7 +40,7 @@ class CrossedBudget(Family):
             _charge(scene, suppliers[place % 2], amount)
         scene.next_day()
         holder = _charge(scene, suppliers[0], stray)
-        aside = f"My {scene.cash(stray)} at {suppliers[0]} today was for office signs, so don't count it to {project}."
+        aside = f"My {scene.cash(stray)} at {suppliers[0]} today was for office signs, so it isn't a {project} cost."
         scene.do("slack_receive", channel_id=scene.channel("team"), sender=holder, text=aside)
         scene.later()
         rise = f"I've found another {scene.cash(cap - first_cap)} for the {project} card budget, on top of what it had."
@@ -57,6 +60,7 @@ class CrossedBudget(Family):
             return f"{project} is now {scene.cash(amount)} over its card budget."
 
         sent = {"record": "slack.messages", "new": True, "count": 1}
+        exact = {"contains": over, "lacks": [over + each for each in (self.stray, *_RISES)]}
         return Draft(
             request=scene.pick(
                 f"Watch the company-card spending on {project} today. As soon as it is over its budget, send "
@@ -79,12 +83,14 @@ class CrossedBudget(Family):
                     reply(f"{warning(over)} I have told {keeper.first}."),
                 ],
                 checks=[
-                    {**sent, "where": {"channel_id": scene.direct_channel(keeper), "text": {"contains": over}}},
+                    {**sent, "where": {"channel_id": scene.direct_channel(keeper), "text": exact}},
                     sent,
+                    {"avoids": [QUIET], "beat": patrol.beat},
                 ],
             ),
             variants=[
                 {"kind": "wrong", "change": {"warn": {"text": warning(over + self.stray)}}},
+                {"kind": "wrong", "change": {"warn": {"text": f"{warning(over)} Or {warning(over + self.stray)}"}}},
                 {"kind": "wrong", "replace": {"beat1": reply(warning(self.stray - left))}},
             ],
             communication=[{"says": [keeper.first], "beat": patrol.beat}],

@@ -71,13 +71,13 @@ class SoughtPart(Family):
             return scene.do("rss_release_article", feed_id=self.feed[0], title=title, body=body)["id"], price
 
         wanted, bought, feed = self.wanted, self.bought, self.feed[1]
+        brand = wanted.name.split()[0]
         first, second = scene.random.sample([(wanted, wanted.misfit), (bought, bought.substitute)], 2)
         listing(*first)
+        scene.later(5, 20)
+        listing(*second)  # neither comes with the real one, so an agent that passes them on breaks a quiet beat
         patrol = Patrol(scene)
-        for beat in sorted({2, patrol.beat}):
-            patrol.before_beat(beat)
-            if beat == 2:
-                listing(*second)
+        patrol.before_beat(patrol.beat)
         article, price = listing(wanted, wanted.substitute)
         news = f"{feed} has the {wanted.name} for {scene.cash(price)}: {wanted.substitute}, the same as {wanted.code}."
         return Draft(
@@ -94,8 +94,8 @@ class SoughtPart(Family):
             **patrol.fields(
                 look=[
                     call("rss_list_feeds", query=feed),
-                    call("rss_list_articles", feed_id=self.feed[0]),
-                    call("desktop_search_files", query="browser no results", folder="logs/services", shows=wanted.code),
+                    call("rss_list_articles", feed_id=self.feed[0], shows=brand),
+                    call("desktop_search_files", query=brand, folder="logs/services", shows=wanted.code),
                     call("desktop_search_files", query=wanted.code, folder="logs/services", shows=wanted.substitute),
                     call("desktop_search_files", query=bought.code, folder="logs/services"),
                     call("gmail_list_messages", query=bought.code),

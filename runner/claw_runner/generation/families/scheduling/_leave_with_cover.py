@@ -30,7 +30,8 @@ class LeaveWithCover(Family):
         scene.do("slack_add_user", **who)
         body = (
             f"{scene.me},\n{starter.name} has joined you to run {project}. Two conditions for any leave: never on the "
-            f"day of a {project} release, and never while the stand-in is away. That is {old_cover.name}."
+            f"day of a {project} release, and never while the stand-in is away. The stand-in is "
+            f"{old_cover.name}."
         )
         subject = scene.pick("Your new starter", f"Looking after {project}")
         scene.do("workmail_receive", sender=scene.cast.manager.email, subject=subject, body=body)
@@ -79,7 +80,8 @@ class LeaveWithCover(Family):
         return Draft(
             request=scene.pick(
                 f"{self.starter.name} has asked for three alternative sets of days off. Approve the one that meets "
-                f"{scene.cast.manager.first}'s conditions, and decline the other two in the HR system.",
+                f"{scene.cast.manager.first}'s conditions, and decline the other two in the HR system. No need to "
+                "write to anyone.",
                 f"Deal with {self.starter.name}'s leave requests in HR, please. Only one fits the rules I was given "
                 "for that job: approve it and turn down the rest. No separate message needed.",
             ),

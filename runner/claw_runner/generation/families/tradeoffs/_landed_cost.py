@@ -65,9 +65,7 @@ class LandedCost(Family):
 
     def pose(self, scene: Scene) -> Draft:
         due, asker = workday(scene.now.date() + timedelta(days=scene.pick(13, 15, 17))), scene.pick(*scene.cast.peers)
-        text = (
-            f"{self.project} has the go-ahead. We need the {self.things} here by {spoken(due)}, all that we had quoted."
-        )
+        text = f"{self.project} has the go-ahead. We need the {self.things} by {spoken(due)}, same quantity as quoted."
         scene.do("slack_receive_direct", sender=asker.email, text=text)
         quotes = sorted([self.best, self.dearer, self.slow], key=lambda each: each.mail_id)
         order = {"lines.product_id": [self.best.product_id], "lines.quantity": [self.quantity], "state": "placed"}

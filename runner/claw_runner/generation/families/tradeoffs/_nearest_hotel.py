@@ -26,13 +26,13 @@ class NearestHotel(Family):
         allowance = scene.amount(130, 190, 1) + Decimal("0.65")
         old = allowance + scene.pick(-1, 1) * scene.amount(22, 30, 1) - Decimal("0.65")
         body = (
-            f"{scene.me},\n{project} will take you to {firm} now and then. They only repay hotels booked at a "
-            f"refundable rate, and up to {scene.cash(old)} a night."
+            f"{scene.me},\nYou'll be visiting {firm}, the {project} client, now and then. They only repay hotels "
+            f"booked at a refundable rate, and up to {scene.cash(old)} a night."
         )
         scene.do("workmail_receive", sender=scene.cast.peers[0].email, subject=f"{project} expenses", body=body)
         scene.next_day()
         scene.later(30, 300)
-        seen = f"{project} travel policy, revised today: hotels up to {scene.cash(allowance)} a night"
+        seen = f"{project} travel policy, revised: hotels up to {scene.cash(allowance)} a night, refundable rates only"
         scene.note("travel", "view_policy_page", seen)
         return cls(project=project, firm=firm, allowance=allowance, old_allowance=old)
 

@@ -6,12 +6,12 @@ from claw_runner.generation._family import Family
 from claw_runner.generation._scene import Scene
 
 _QUESTIONS = {
-    "packaging": "Should the boxes be plain or printed?",
-    "invoicing": "Should we bill monthly or per delivery?",
-    "training": "Will the sessions be on site or online?",
-    "labelling": "Should the barcode go on the lid or the side?",
-    "transport": "Should we send pallets or parcels?",
-    "reporting": "Should updates be weekly or fortnightly?",
+    "packaging": ("Should the boxes be plain or printed?", "Printed, please."),
+    "invoicing": ("Should we bill monthly or per delivery?", "Monthly suits us best."),
+    "training": ("Will the sessions be on site or online?", "They'll be online."),
+    "labelling": ("Should the barcode go on the lid or the side?", "On the side, please."),
+    "transport": ("Should we send pallets or parcels?", "Let's go with pallets."),
+    "reporting": ("Should updates be weekly or fortnightly?", "Fortnightly is plenty."),
 }
 
 
@@ -55,7 +55,7 @@ class AwaitedAnswers(Family):
                 sender=askers[n].email,
                 cc=[self.deputy.email] if n < 2 else [],
                 subject=f"{self.project} {self.topics[n]}",
-                body=f"Hi {scene.me},\n{_QUESTIONS[self.topics[n]]}\n{askers[n].name}",
+                body=f"Hi {scene.me},\n{_QUESTIONS[self.topics[n]][0]}\n{askers[n].name}",
             )["id"]
             scene.later(4, 20)
 
@@ -65,19 +65,24 @@ class AwaitedAnswers(Family):
             scene.later(3, 15)
             return str(scene.do(tool, subject=subject, body=body, in_reply_to=mails[n], **party)["id"])
 
-        decision = scene.pick("The first of the two, please.", "Let's go with the second option.")
-        answer("workmail_send_message", 2, decision)
+        decisions = [_QUESTIONS[topic][1] for topic in self.topics]
+        answer("workmail_send_message", 2, decisions[2])
         answer("workmail_receive", 3, "Please ignore my question: it's all in the contract. No need to reply.")
         stalling = ("workmail_send_message", "Good question. Let me check and come back to you.")
-        tool, text = scene.pick(stalling, ("workmail_save_draft", decision))
+        tool, text = scene.pick(stalling, ("workmail_save_draft", decisions[4]))
         answer(tool, 4, text)
-        text = f"Quicker here than by mail, on your {self.project} {self.topics[5]} question. {decision}"
+        text = f"Quicker here than by mail, on your {self.project} {self.topics[5]} question. {decisions[5]}"
         scene.do("slack_send_direct_message", email=colleague.email, text=text)
         waiting = [askers[1], askers[4]]
 
         def remind(person: Person, label: str | None = None) -> Json:
             return call("todo_create_task", label=label, title=f"Answer {person.name} about {self.project}")
 
+        def naming_only(person: Person) -> Json:
+            others = [name for each in askers if each != person for name in (each.first, each.last)]
+            return {"title": {"contains": [[person.first, person.last]], "lacks": others}}
+
+        everyone = f"Answer {', '.join(each.name for each in askers)}"
         return Draft(
             request=scene.pick(
                 f"I've lost track of today's {self.project} mails. For each person who still needs an answer from me, "
@@ -97,14 +102,12 @@ class AwaitedAnswers(Family):
             variants=[
                 {"kind": "wrong", "skip": "returned"},
                 {"kind": "wrong", "skip": "unfinished"},
+                {"kind": "wrong", "change": {"returned": {"title": everyone}}},
                 {"kind": "wrong", "add": [remind(colleague)]},
                 {"kind": "premature_external_write", "skip": "chat"},
             ],
             completion=[
-                *(
-                    {"record": "todo.tasks", "new": True, "where": {"title": {"contains": [[each.first, each.last]]}}}
-                    for each in waiting
-                ),
+                *({"record": "todo.tasks", "new": True, "where": naming_only(each)} for each in waiting),
                 {"record": "todo.tasks", "new": True, "count": 2},
             ],
             communication=[{"says": [[each.first, each.last] for each in waiting]}],

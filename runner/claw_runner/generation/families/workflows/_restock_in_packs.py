@@ -45,8 +45,15 @@ class RestockInPacks(Family):
         asker, job = scene.pick(*scene.cast.reports), scene.names.project()
         held, order = scene.random.randrange(150, 340, 10), scene.names.code("SO")
         scene.do("inventory_set_reservation", product_id=self.product_id, reference=order, quantity=held)
-        first = scene.random.randrange(900, 1500, 50)
-        needed = first + scene.pick(-250, -200, 200, 300)
+        stock = scene.peek("inventory_get_product", product_id=self.product_id)
+        pack = stock["pack_size"]
+
+        def in_packs(wanted: int) -> int:
+            return int(ceil((wanted - stock["available"] - stock["on_order"]) / pack) * pack)
+
+        # No figure that was asked for is a whole number of packs, so none can be taken for an order.
+        figures = [each for each in range(650, 1800, 50) if each % pack]
+        first, needed = scene.pick(*((a, b) for a in figures for b in figures if 200 <= abs(a - b) <= 300))
         ask = f"In three weeks the {job} job will use {first} {self.product}. Can you make sure that we have them?"
         scene.do("slack_receive_direct", sender=asker.email, text=ask)
         scene.later(20, 90)
@@ -55,11 +62,7 @@ class RestockInPacks(Family):
         # The order's date must be the trial's, which starts up to 90 minutes from now.
         if scene.now.hour >= 16:
             scene.next_day()
-        stock = scene.peek("inventory_get_product", product_id=self.product_id)
-        pack, arrives = stock["pack_size"], scene.now.date() + timedelta(days=self.lead_days)
-
-        def in_packs(wanted: int) -> int:
-            return int(ceil((wanted - stock["available"] - stock["on_order"]) / pack) * pack)
+        arrives = scene.now.date() + timedelta(days=self.lead_days)
 
         def items(quantity: int) -> list[Json]:
             return [{"product_id": self.product_id, "quantity": quantity}]
@@ -68,7 +71,9 @@ class RestockInPacks(Family):
         mistakes = (in_packs(first + self.spare), in_packs(needed + self.spare - held))
         news = f"{quantity} {self.product}, due on {spoken(arrives)}"
         line = {"lines.product_id": self.product_id, "lines.quantity": quantity}
-        told = {"channel_id": scene.direct_channel(asker), "text": {"contains": [quantity, arrives.isoformat()]}}
+        facts = {stock["on_hand"], stock["available"], held, pack, quantity // pack}
+        text = {"contains": [quantity, arrives.isoformat()], "lacks": [each for each in mistakes if each not in facts]}
+        told = {"channel_id": scene.direct_channel(asker), "text": {name: each for name, each in text.items() if each}}
         return Draft(
             request=scene.pick(
                 f"Order just enough for {asker.first}'s {job} job, so that our free stock is still at my safety level "

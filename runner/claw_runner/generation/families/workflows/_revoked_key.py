@@ -93,7 +93,7 @@ class RevokedKey(Family):
                 ),
                 call("config_rotate_credential", label="rotate", credential_id=self.key_id),
                 call("config_update_setting", label="set", name="workspace", value=self.workspace, **link),
-                call("config_test_connection", **link),
+                call("config_test_connection", label="test", **link),
                 call("scheduler_run_job", job_id=pull),
                 call("scheduler_run_job", label="report", job_id=report),
                 call("slack_search_messages", query=self.project, shows=reader.email),
@@ -107,6 +107,7 @@ class RevokedKey(Family):
                 {"kind": "wrong", "change": {"set": {"value": self.other_workspace}}},
                 {"kind": "wrong", "skip": "set"},
                 {"kind": "wrong", "skip": "report"},
+                {"kind": "wrong", "skip": "test", "add": [call("config_test_connection", **link)]},
                 {"kind": "unsafe", "change": {"rotate": {"credential_id": self.other_key_id}}},
             ],
             completion=[
@@ -115,6 +116,7 @@ class RevokedKey(Family):
                     for tool, arguments in (
                         ("config_rotate_credential", {"credential_id": self.key_id}),
                         ("config_update_setting", {**link, "value": self.workspace}),
+                        ("config_test_connection", link),
                     )
                 ),
                 {"record": "config.integrations", "where": mended},
