@@ -10,7 +10,8 @@ LABELS := datasets/labels/corpus.jsonl
 TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
 
-.PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run
+.PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run \
+	corrected-gap corpus-gap compare-size big-report
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -44,6 +45,18 @@ suite-report: $(VENV)/.dev-installed
 
 agent-tuning: $(VENV)/.dev-installed
 	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/agent_tuning.py --out reports/agent-tuning.md
+
+corrected-gap: $(VENV)/.installed
+	$(BIN)/python benchmarks/corrected_gap.py --corpus $(CORPUS) --labels $(LABELS) --out reports/corrected-gap.md
+
+corpus-gap: $(VENV)/.installed
+	$(BIN)/python benchmarks/corpus_gap.py --corpus $(CORPUS) --labels $(LABELS) --out reports/corpus-gap.md
+
+compare-size: $(VENV)/.installed
+	$(BIN)/python benchmarks/compare_size.py --corpus $(CORPUS) --out reports/compare.md
+
+big-report: $(VENV)/.dev-installed
+	$(BIN)/python benchmarks/big_report.py --out reports/big-report.md
 
 SMALL_RECIPE := max_tokens=512 max_windows=1 batch_size=8 learning_rate=5e-4 rank=16 alpha=32 max_normal=400 \
 	activation_checkpointing=false save_every=4

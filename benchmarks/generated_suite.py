@@ -43,6 +43,9 @@ value that it needs, so this says what was taken away, and nothing of how a mode
 Each row is over the tasks that it names.
 
 {ablations}
+
+The reference runs that are flagged are mostly the default detector's false alarms, on a value that was worked out or a
+choice made by a rule. They cap the clean pass rate, and `export` leaves such runs out by default.
 """
 _STATISTICS = {
     "tasks": ("n_tasks", "200 and 2,000"),
@@ -103,7 +106,11 @@ def ablation_table(tasks: Path, out: Path) -> str:
 
     def row(name: str, arm: str, ids: set[str]) -> list[object]:
         by_task = json.loads((out / arm / "batch.json").read_text())["by_task"]
-        return [name, len(ids), sum(each["n_passed"] for each in by_task if each["task_id"] in ids)]
+        return [
+            name,
+            len(ids),
+            *(sum(each[n] for each in by_task if each["task_id"] in ids) for n in ("n_passed", "n_clean")),
+        ]
 
     rows = [
         row("all, whole", "baseline", every),
@@ -111,7 +118,7 @@ def ablation_table(tasks: Path, out: Path) -> str:
         row("the others, without the history", "no-history", every - needing["history"]),
         row("those that need the phone, without it", "no-phone", needing["phone"]),
     ]
-    return table(["", "tasks", "passed"], rows)
+    return table(["", "tasks", "passed", "and not flagged"], rows)
 
 
 def main() -> None:

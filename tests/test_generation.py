@@ -3,9 +3,13 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
+import time
 from collections import Counter
 from pathlib import Path
 
+import psutil
 import pytest
 
 import claw_runner as cr
@@ -54,7 +58,7 @@ def test_the_logs_span_months_agree_with_the_state_and_end_before_now(claw_run, 
     world = World.open(tmp_path / "claw-world")
     log, now = world.records("desktop.activity"), world.now.isoformat()
     assert (facts["n_storylines"], now[:10]) == (30, "2026-03-10") and facts["n_days_of_logs"] >= 90
-    assert {"qq", "zotero"} <= set(facts["unused_services"]) and world.records("qq.messages") == []
+    assert {"qq", "zotero"} <= set(facts["empty_services"]) and world.records("qq.messages") == []
     assert [each["time"] for each in log] == sorted(each["time"] for each in log)
 
     tables = json.loads((tmp_path / "claw-world/world.json").read_text("utf-8"))["records"]
@@ -123,6 +127,7 @@ def test_a_bad_persona_is_refused_by_field(claw_run, tmp_path, content, words):
 def test_a_suite_is_split_in_proportion_over_disjoint_personas_and_repeats(claw_run, tmp_path):
     suite = ("suite", "--eval", 8, "--train", 9, "--rounds", 8, "--days", 30, "--noise-ratio", 1, "--seed", 2)
     facts = json.loads(claw_run(*suite, "--out", "a", "--json").stdout)
+    shutil.copytree(tmp_path / "a", tmp_path / "b", ignore=shutil.ignore_patterns("eval", "train"))
     claw_run(*suite, "--out", "b", "--processes", 1)
     assert files(tmp_path / "a") == files(tmp_path / "b")
     assert (facts["eval"]["groups"], facts["train"]["n_tasks"]) == ({"phone": 2, "skill": 4, "tool": 2}, 9)
@@ -131,6 +136,16 @@ def test_a_suite_is_split_in_proportion_over_disjoint_personas_and_repeats(claw_
     owners = [{task.blueprint.header.owner.name for task in split} for split in (evaluation, training)]
     assert len(training) == 9 and owners[0].isdisjoint(owners[1])
     assert cr.batch(tmp_path / "a/eval", agent="reference", out=tmp_path / "runs").summary["pass_at_1"] == 1
+
+
+def test_a_suite_whose_worker_is_killed_says_so(tmp_path):
+    command = [Path(sys.executable).with_name("claw-run"), "suite", "--processes=1"]
+    with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as suite:
+        while not (workers := [each for each in suite.children() if "spawn_main" in " ".join(each.cmdline())]):
+            assert suite.poll() is None
+            time.sleep(0.05)
+        workers[0].kill()
+        assert "a worker was killed" in suite.communicate(timeout=60)[1] and suite.returncode == 2
 
 
 def test_a_build_of_the_first_format_still_gives_tasks(claw_run, tmp_path):

@@ -6,11 +6,13 @@ import re
 import pytest
 
 import claw_runner as cr
+from claw_runner.tasks._loading import load_tasks
 from claw_services import World
 from judge_server import JudgeServer, Reply, error, shown
 
 SELLER = "ida@tilia.example"
 QUOTE = {"sender": SELLER, "subject": "Tilia benches", "body": "They come to 812.40."}
+LOGGED = {"service": "workmail", "action": "view"}
 STORY = {
     "summary": "Tilia quoted 812.40 for benches.",
     "events": [
@@ -93,6 +95,8 @@ def story_then(event):
             "no operation called 'desktop_shell'",
         ),
         ([story_then({"call": "workmail_get_message", "with": {"message_id": "${gone.id}"}})], "no earlier result"),
+        ([story_then({"call": "desktop_log", "with": {**LOGGED, "record_id": "MSG-999"}})], "must be a record"),
+        ([story_then({"call": "desktop_log", "with": {**LOGGED, "service": "sms"}})], "logs nothing of sms"),
         ([{**STORY, "events": [{**STORY["events"][0], "after_minutes": 1440}] * 12}], "three working days"),
     ],
 )
@@ -110,6 +114,33 @@ def test_an_outage_stops_the_build_and_the_same_command_goes_on(claw_run, tmp_pa
         n_before = len(server.requests)
         assert json.loads(built(claw_run, server, rounds=2).stdout)["n_storylines"] == 2
     assert len(server.requests) - n_before == 2 and len(subjects(tmp_path)) == 2
+
+
+def test_writing_tasks_goes_on_after_an_outage_without_paying_twice(claw_run):
+    with JudgeServer(writer(tasks=[TASK, error(500)])) as server:
+        built(claw_run, server, rounds=2)
+        claw_run("gen-eval", "claw-world", *model(server), status=2)
+        n_before = len(server.requests)
+        assert json.loads(claw_run("gen-eval", "claw-world", *model(server)).stdout)["n_kept"] == 2
+    assert len(server.requests) - n_before == 1
+
+
+def test_a_value_that_a_record_has_too_is_not_the_historys_alone_and_a_signal_can_clear_a_field(claw_run, tmp_path):
+    size = '3/4" bolts'
+    mail = {"call": "workmail_receive", "with": {**QUOTE, "body": f"812.40, with {size}"}, "log": f"Tilia: {size}"}
+    task = TASK | {
+        "signals": [
+            {"call": "todo_create_task", "with": {"title": "Benches", "notes": "Old"}, "name": "made"},
+            {"call": "todo_update_task", "with": {"task_id": "${made.id}", "notes": ""}},
+        ],
+        "solution": [{"call": "desktop_search_files", "with": {"query": "Tilia"}, "shows": size}, *TASK["solution"]],
+    }
+    with JudgeServer(writer(stories=[{**STORY, "events": [mail]}], tasks=[task])) as server:
+        built(claw_run, server)
+        claw_run("gen-eval", "claw-world", *model(server))
+    [spec] = (each.spec for each in load_tasks(tmp_path / "claw-tasks"))
+    assert "needs-history" not in spec.tags
+    assert [each.arguments["notes"] for each in spec.timeline if each.call == "todo_update_task"][-1] == ""
 
 
 def test_a_model_that_never_writes_a_storyline_is_an_error(claw_run):

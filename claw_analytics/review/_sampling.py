@@ -25,7 +25,7 @@ class Stratum:
         return len(self.keys) * math.sqrt(self.expected * (1 - self.expected))
 
 
-def strata_of(runs: pl.DataFrame, salt: str = "") -> list[Stratum]:
+def strata_of(runs: pl.DataFrame) -> list[Stratum]:
     """Of the judged passing runs: the flagged, the others that scored highest, and the rest."""
     judged = runs.filter(pl.col("passed"), pl.col("is_anomaly").is_not_null())
     scored = judged.select("key", "is_anomaly", score=pl.coalesce("anomaly_score", pl.col("is_anomaly").cast(float)))
@@ -35,7 +35,7 @@ def strata_of(runs: pl.DataFrame, salt: str = "") -> list[Stratum]:
     parts = [flagged, *(parts if min(map(len, parts)) >= _LEAST_STRATUM else [others])]
 
     def place(key: str) -> bytes:
-        return hashlib.blake2b(f"{salt}{key}".encode(), digest_size=8).digest()
+        return hashlib.blake2b(key.encode(), digest_size=8).digest()
 
     return [
         Stratum(sorted(part["key"], key=place), min(_MOST_DOUBT, max(_LEAST_DOUBT, sum(part["score"]) / len(part))))

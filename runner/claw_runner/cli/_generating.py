@@ -42,7 +42,7 @@ def build_persona(
 
 def gen_eval(
     world: Annotated[Path, Argument(metavar="WORLD", help="A folder that `build-persona` wrote.")],
-    out: Annotated[Path, Option(metavar="DIR", help="A new folder for the tasks.")] = Path("claw-tasks"),
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write, or to resume.")] = Path("claw-tasks"),
     round: Annotated[
         int | None, Option(metavar="N", help="The world as it was after this round.  [default: the last]")
     ] = None,

@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 import tempfile
 from collections.abc import Callable
@@ -66,6 +67,7 @@ def grade(
 
 
 def resumable(job: Callable[[], Done]) -> Done:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return job()
     except KeyboardInterrupt:

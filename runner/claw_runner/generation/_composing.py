@@ -14,7 +14,8 @@ from claw_runner.generation._simulator import Simulator, Story
 from claw_runner.generation.families import FAMILIES
 from claw_runner.tasks._task import TASK_VERSION, Mode
 from claw_services import World
-from claw_services._all import service_class
+from claw_services._all import find_operation, service_class
+from claw_services.core._audit import Entry
 from claw_services.core._blueprint import Blueprint
 from claw_services.core._world import as_json
 
@@ -41,9 +42,7 @@ class Composer:
             scene.later(20, 90)
         now = scene.trial_starts or scene.now
         timeline = [
-            {"at": each.time, "call": each.tool, "with": {k: v for k, v in each.arguments.items() if v not in ("", [])}}
-            for each in world.audit
-            if each.changes
+            {"at": each.time, "call": each.tool, "with": _beyond_defaults(each)} for each in world.audit if each.changes
         ]
         fields = draft.model_dump(exclude_defaults=True)
         document = {
@@ -71,6 +70,12 @@ class Composer:
             if name not in chosen and len(chosen) + len(draft.phone) < wanted and fits:
                 chosen.append(name)
         return sorted(chosen)
+
+
+def _beyond_defaults(entry: Entry) -> Json:
+    fields = operation.arguments.model_fields if (operation := find_operation(entry.tool)) else {}
+    defaults = {name: as_json(field.default) for name, field in fields.items() if not field.is_required()}
+    return {name: value for name, value in entry.arguments.items() if name not in defaults or value != defaults[name]}
 
 
 def _n_tools(services: list[str]) -> int:

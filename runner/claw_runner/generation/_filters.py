@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pydantic_core import to_json
-
 from claw_runner.agents._model import Model
 from claw_runner.generation._draft import Json
 from claw_runner.generation._second_reading import second_reading
@@ -16,6 +14,7 @@ from claw_runner.tasks._proving import flaws_of
 from claw_runner.tasks._task import Spec, Task
 from claw_runner.trial._stage import Stage
 from claw_services.core._blueprint import Blueprint
+from claw_services.core._world import as_json
 from claw_services.desktop._desktop import SHELL
 from claw_taxonomy import InputError
 
@@ -98,7 +97,11 @@ def _broken_rules(spec: Spec) -> Iterator[str]:
 
 
 def _text(value: object) -> str:
-    return to_json(value).decode().replace("\\n", " ").casefold()
+    def words(part: object) -> str:
+        parts = [*part, *part.values()] if isinstance(part, dict) else part
+        return " ; ".join(map(words, parts)) if isinstance(parts, list) else " ".join(str(part).split())
+
+    return words(as_json(value)).casefold()
 
 
 def _may_hold(text: str, value: str) -> bool:

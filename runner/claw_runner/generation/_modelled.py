@@ -25,6 +25,7 @@ from claw_runner.generation._time import at
 from claw_runner.generation.families import FAMILIES
 from claw_runner.tasks._part import Arguments
 from claw_runner.tasks._script import filled
+from claw_services._all import AREAS, service_class
 from claw_services._values import Text
 from claw_services.core._errors import described
 from claw_taxonomy import InputError
@@ -89,6 +90,8 @@ class Modelled:
         written = self._written(
             _briefs.TASK, [each for each in services if each not in PHONE_ONLY], facts, setbacks, _Task
         )
+        if written.phone:
+            raise Misstep("phone: this task cannot use the phone")
         _play(written.signals, scene)
         return Draft.model_validate(written.model_dump(exclude={"signals"}))
 
@@ -131,6 +134,17 @@ def _play(events: Sequence[Event], scene: Scene, waits: bool = True) -> None:
             arguments = filled(event.arguments, results)
             if "log" in arguments:
                 raise Misstep("`log` goes beside `with`, not in it")
+            if event.call == "desktop_log":
+                _require_truthful(arguments, scene)
             results[event.name] = scene.do(event.call, event.log, **arguments)
         except (LookupError, Misstep) as error:
             raise Misstep(f"event {place}: {error}") from None
+
+
+def _require_truthful(entry: Json, scene: Scene) -> None:
+    service, id = str(entry.get("service")).strip().lower(), entry.get("record_id")
+    if service in PHONE_ONLY:
+        raise Misstep(f"the desktop logs nothing of {service}")
+    tables = service_class(service).tables() if service in AREAS else ()
+    if id and not any(scene.records(f"{service}.{table}", id=id) for table in tables):
+        raise Misstep("a log entry's record_id must be a record of its service")

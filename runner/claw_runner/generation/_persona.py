@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Literal
+from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -73,7 +74,7 @@ class Persona(Part):
 
 def slug(text: str, joint: str) -> str:
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    return joint.join(re.findall("[a-z0-9]+", letters))[:30].strip(joint) or "owner"
+    return joint.join(re.findall("[a-z0-9]+", letters))[:30].strip(joint) or f"x{crc32(text.encode()):08x}"
 
 
 @cache

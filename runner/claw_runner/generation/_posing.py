@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 import yaml
+from pydantic import TypeAdapter
 from pydantic_core import to_json
 from yamlcore import CCoreDumper
 
 from claw_analytics.guard.claude_code._atomic import replace_file
 from claw_analytics.report._progress import counted_progress
 from claw_runner.agents._model import Model
-from claw_runner.generation._building import open_build
+from claw_runner.generation._building import begin, open_build
 from claw_runner.generation._composing import Composer
 from claw_runner.generation._draft import Json
 from claw_runner.generation._filters import Filters, Ruling
@@ -25,6 +27,7 @@ from claw_runner.generation._simulator import Simulator, Story
 from claw_runner.generation.families import FAMILIES
 from claw_runner.tasks._task import Mode
 from claw_services.core._blueprint import Blueprint
+from claw_services.core._documents import validated
 from claw_taxonomy import InputError
 
 IN_DOUBT = ".review"
@@ -40,6 +43,9 @@ class Posed(NamedTuple):
         return {"id": self.id, "filter": self.ruling.filter, "reason": self.ruling.reason}
 
 
+_RECEIPT = TypeAdapter(list[Posed])
+
+
 def needs_phone(story: Story) -> bool:
     return not story.by_model and FAMILIES[story.family].needs == "phone"
 
@@ -51,6 +57,7 @@ class Poser:
         self.world = world_document(plan, rounds)
         self._name, self._seed, self._simulator = plan.persona.id, seed, simulator
         blueprint = Blueprint.of(self.world, "the world's history")
+        self.digest = blueprint.digest
         self._composer = Composer(blueprint, plan.setting, names_taken(plan, rounds), simulator)
         self._filters = Filters(self.world, blueprint, checker)
         self.stories = [(each.number, each.story) for each in rounds if each.story]
@@ -77,21 +84,20 @@ class Poser:
                 return
             setbacks.append(posed.ruling.reason)
 
-    def write(self, folder: Path, posed: Sequence[Posed]) -> None:
-        """A doubtful task's file is not found among the others until a person takes the ending off its name."""
+    def write_world(self, folder: Path) -> str:
         (folder / "worlds").mkdir(parents=True, exist_ok=True)
-        replace_file(folder / f"worlds/{self._name}.json", to_json(self.world))
-        for id, ruling, document in posed:
-            if ruling.verdict != "rejected":
-                text = yaml.dump(
-                    document,
-                    Dumper=CCoreDumper,
-                    sort_keys=False,
-                    allow_unicode=True,
-                    default_flow_style=None,
-                    width=120,
-                )
-                replace_file(folder / f"{id}.yaml{IN_DOUBT * (ruling.verdict == 'doubtful')}", text.encode())
+        replace_file(folder / (name := f"worlds/{self._name}.json"), to_json(self.world))
+        return name
+
+
+def write_tasks(folder: Path, posed: Sequence[Posed]) -> list[str]:
+    """Returns the names of the kept ones' files. A doubtful one is not found until a person takes its ending off."""
+    style: Json = {"sort_keys": False, "allow_unicode": True, "default_flow_style": None, "width": 120}
+    for id, ruling, document in posed:
+        if ruling.verdict != "rejected":
+            name = f"{id}.yaml{IN_DOUBT * (ruling.verdict == 'doubtful')}"
+            replace_file(folder / name, yaml.dump(document, Dumper=CCoreDumper, **style).encode())
+    return [f"{each.id}.yaml" for each in posed if each.ruling.verdict == "kept"]
 
 
 def lists_of(posed: Sequence[Posed]) -> dict[str, list[Json]]:
@@ -128,23 +134,23 @@ def gen_eval(
         raise InputError("a model wrote this world's storylines, so their tasks need one too: give --model")
     simulator, out = chosen_simulator(model), out.expanduser()
     poser = Poser(plan, rounds[: last + 1], simulator, checker, seed)
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} holds other files; choose an empty or new folder for --out")
+    job = {"world": poser.digest, "seed": seed, "simulator": simulator.name, "check_model": checker and checker.name}
+    begin(out, "settings.json", {"version": 1, **job})
+    (out / ".done").mkdir(exist_ok=True)
+    poser.write_world(out)
     stories = [(number, story) for number, story in poser.stories if not (model and needs_phone(story))]
     posed: list[Posed] = []
-    try:
-        with counted_progress(progress, "Tasks", min(len(stories), max_tasks or len(stories))) as advance:
-            for number, story in stories:
-                if (n_kept := sum(each.ruling.verdict == "kept" for each in posed)) == max_tasks:
-                    break
-                posed.extend(
-                    poser.attempts(number, story, "tool" if needs_phone(story) or n_kept % 3 == 2 else "skill")
-                )
-                advance()
-    finally:  # what a model has been paid for is kept
-        if posed:
-            poser.write(out, posed)
-            write_lists(out, lists_of(posed))
+    with counted_progress(progress, "Tasks", min(len(stories), max_tasks or len(stories))) as advance:
+        for number, story in stories:
+            if (n_kept := sum(each.ruling.verdict == "kept" for each in posed)) == max_tasks:
+                break
+            if not (receipt := out / f".done/{number}.json").is_file():
+                made = list(poser.attempts(number, story, "tool" if needs_phone(story) or n_kept % 3 == 2 else "skill"))
+                write_tasks(out, made)
+                replace_file(receipt, _RECEIPT.dump_json(made))
+            posed += validated(partial(_RECEIPT.validate_json, receipt.read_bytes()), receipt)
+            advance()
+    write_lists(out, lists_of(posed))
     verdicts = Counter(each.ruling.verdict for each in posed)
     if not verdicts["kept"] + verdicts["doubtful"]:
         raise InputError(

@@ -33,5 +33,5 @@ def world_facts(world: dict[str, Any]) -> dict[str, Any]:
         "n_log_entries": len(log),
         "n_records": sum(map(len, world["records"].values())) - len(log),
         "n_words": sum(words.values()),
-        "unused_services": sorted(AREAS.keys() - words.keys()),
+        "empty_services": sorted(AREAS.keys() - words.keys()),
     }

@@ -1,8 +1,6 @@
 """`suite`: many personas' worlds and their tasks, in two splits that share no persona."""
 
-import multiprocessing
 import os
-import signal
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,9 +15,10 @@ from claw_runner.generation._building import begin
 from claw_runner.generation._draft import Json
 from claw_runner.generation._growing import check_sizes, further_rounds, plan_for
 from claw_runner.generation._persona import made_up_persona
-from claw_runner.generation._posing import Posed, Poser, lists_of, needs_phone, write_lists
+from claw_runner.generation._posing import Posed, Poser, lists_of, needs_phone, write_lists, write_tasks
 from claw_runner.generation._procedural import Procedural
 from claw_runner.generation._statistics import words_by_service, world_facts
+from claw_runner.generation._workers import worker_pool
 from claw_services.core._documents import read_document
 from claw_taxonomy import InputError
 
@@ -65,19 +64,21 @@ def suite(
     n_processes = processes or min(_MOST_PROCESSES, os.cpu_count() or 1)
     with (
         counted_progress(progress, "Tasks", n_eval + n_train) as advance,
-        multiprocessing.get_context("spawn").Pool(n_processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool,
+        worker_pool(n_processes) as pool,
     ):
         while jobs := [
             job for split in _SPLITS for job in _jobs(out, split, len(receipts[split]), missing[split], sizes)
         ]:
             n_missing = sum(each.total() for each in missing.values())
-            for job, receipt in zip(jobs, pool.imap(_made, jobs), strict=True):
+            for job, receipt in zip(jobs, pool.map(_made, jobs), strict=True):
                 receipts[job.split].append(receipt)
                 missing[job.split] -= Counter(task["group"] for task in receipt["tasks"])
                 for _ in receipt["tasks"]:
                     advance()
             if n_missing == sum(each.total() for each in missing.values()):
-                raise InputError("worlds of so few rounds do not give every kind of task; raise --rounds")
+                raise InputError(
+                    "worlds of so few rounds do not give every kind of task; try more --rounds, in a new folder"
+                )
     facts = {split: _finished(out / split, its) for split, its in receipts.items() if its}
     replace_file(out / "suite.json", to_json(facts, indent=2))
     return facts
@@ -93,7 +94,8 @@ def _jobs(out: Path, split: str, n_made: int, missing: Counter[str], sizes: Mapp
 
 
 def _made(job: _Job) -> Json:
-    if job.receipt.is_file():
+    folder = job.out / job.split
+    if job.receipt.is_file() and all((folder / name).is_file() for name in read_document(job.receipt)["files"]):
         return read_document(job.receipt)
     simulator, seed = Procedural(), job.sizes["seed"]
     plan = plan_for(made_up_persona(seed, job.number), simulator, **job.sizes)
@@ -108,8 +110,8 @@ def _made(job: _Job) -> Json:
             if posed[-1].ruling.verdict == "kept" and (document := posed[-1].document):
                 wanted[group] -= 1
                 tasks.append(_task_facts(document, group, words))
-    poser.write(job.out / job.split, posed)
-    receipt = {"tasks": tasks, "world": world_facts(poser.world), "lists": lists_of(posed)}
+    files = [poser.write_world(folder), *write_tasks(folder, posed)]
+    receipt = {"files": files, "tasks": tasks, "world": world_facts(poser.world), "lists": lists_of(posed)}
     replace_file(job.receipt, to_json(receipt))
     return receipt
 
