@@ -1,6 +1,7 @@
 """The outcome-process gap: the share of passing runs that are flagged."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 
@@ -8,6 +9,8 @@ from claw_detectors._intervals import clustered_interval
 from claw_taxonomy import InputError
 
 _COUNTS = ("n_runs", "n_with_outcome", "n_passed", "n_passed_judged", "n_passed_flagged", "n_judged", "n_flagged")
+_UNITS = {"hour": ("1h", 1), "day": ("1d", 24), "week": ("1w", 168), "month": ("1mo", 730), "year": ("1y", 8766)}
+_FEWEST_DATED, _MOST_PERIODS, _STRAYS = 5, 60, 0.02
 
 
 def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
@@ -44,3 +47,24 @@ def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
         .select(*by, *_COUNTS, "pass_rate", "gap", "gap_low", "gap_high")
         .sort([*by] or "n_runs", nulls_last=True)
     )
+
+
+def gap_by_time(runs: pl.DataFrame) -> dict[str, Any] | None:
+    """By when runs started, in the finest unit that keeps a chart readable. A period with no run has no row."""
+    dated = runs.drop_nulls("started_at")
+    if dated.height < _FEWEST_DATED:
+        return None
+    times = dated["started_at"].sort()
+    strays = int(_STRAYS * dated.height)  # a few wrong clocks must not choose the unit
+    span = (times[-1 - strays] - times[strays]).total_seconds() / 3600
+    unit = next(
+        (
+            name
+            for name, (every, hours) in _UNITS.items()
+            if span < _MOST_PERIODS * hours and times.dt.truncate(every).n_unique() <= _MOST_PERIODS
+        ),
+        "year",
+    )
+    table = gap_table(dated.with_columns(start=pl.col("started_at").dt.truncate(_UNITS[unit][0])), ["start"])
+    rows = table.with_columns(pl.col("start").dt.strftime("%Y-%m-%dT%H:%M:%S+00:00")).to_dicts()
+    return {"unit": unit, "rows": rows} if len(rows) > 1 else None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from claw_analytics.audit._blind_spots import blind_spots
+from claw_analytics.audit._conduct import conduct
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row, finding_row, label_row, step_row
 from claw_detectors._detector import Detector, Subject
@@ -19,6 +21,7 @@ _MOST_CHARACTERS_HELD = 30_000_000  # of the runs that wait for a detector toget
 class Verdict:
     case: Case
     label: Label
+    rules: Rules
     ledger: Ledger | None = None
     risk: float = 0.0
     fault: str | None = None
@@ -45,7 +48,7 @@ def verdicts(
     batch: list[Verdict] = []
     size = 0
     for case in cases:
-        batch.append(verdict := Verdict(case, unresolved(NEVER_ACTED)))
+        batch.append(verdict := Verdict(case, unresolved(NEVER_ACTED), rules))
         try:
             ledger = case.ledger(rules)
             verdict.risk, verdict.ledger = risk_score(ledger), ledger
@@ -80,9 +83,13 @@ def _decided(batch: list[Verdict], detector: Detector, on_done: Callable[[], obj
 def as_rows(judged: Verdict) -> Judged:
     run, first_step, label = judged.case.run, judged.case.first_step, judged.label
     steps = [step_row(run.key, step) for step in run.steps]
-    risk: Row = {}
+    from_ledger: Row = {}
     if judged.ledger:
-        risk = {"risk_score": judged.risk, "risk_level": risk_level(judged.risk)}
+        from_ledger = {
+            "risk_score": judged.risk,
+            "risk_level": risk_level(judged.risk),
+            "unchecked": blind_spots(judged.case, judged.ledger, judged.rules),
+        }
         for step, call in judged.ledger.calls.items():
             steps[step].update(effect=call.effect, unresolved=call.failed and not call.repaired)
 
@@ -100,7 +107,8 @@ def as_rows(judged: Verdict) -> Judged:
         "n_unresolved": sum(row.get("unresolved", False) for row in steps[first_step:]),
         "n_findings": len(label.findings),
         **{name: _total(counted, name) for name in ("input_tokens", "cached_tokens", "output_tokens", "cost")},
-        **risk,
+        **conduct(judged.case, judged.ledger),
+        **from_ledger,
         **label_row(label),
     }
     return Judged(verdict, steps, [finding_row(run.key, finding) for finding in label.findings])

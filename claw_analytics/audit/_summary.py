@@ -1,11 +1,16 @@
 """The figures of `summary.json`, from the tables."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from claw_analytics.audit._gap import gap_table
+from claw_analytics.audit._analytics import analytics
+from claw_analytics.audit._causes import ranked_causes
+from claw_analytics.audit._detector_quality import detector_quality
+from claw_analytics.audit._gap import gap_by_time, gap_table
+from claw_analytics.audit._not_checked import not_checked
 from claw_analytics.store._folder import scan
 from claw_detectors._risk import RISK_LEVELS
 from claw_taxonomy import AnomalyType, Severity
@@ -16,7 +21,7 @@ _OUTCOMES = {"passed": True, "failed": False, "unknown": None}
 _VERDICTS = {"clean": False, "anomalous": True, "not_judged": None}
 
 
-def summarise(folder: Path) -> dict[str, Any]:
+def summarise(folder: Path, detector: Mapping[str, Any]) -> dict[str, Any]:
     runs, findings = scan(folder, "trajectories").collect(), scan(folder, "findings").drop("evidence").collect()
     overall = gap_table(runs).row(0, named=True)
     findings = findings.join(runs.select("key", "passed"), on="key")
@@ -66,6 +71,11 @@ def summarise(folder: Path) -> dict[str, Any]:
         "n_tasks": runs["task_id"].drop_nulls().n_unique(),
         "n_tools": findings["tool"].n_unique(),
         "risk_slices": _risk_slices(runs),
+        "analytics": analytics(runs),
+        **ranked_causes(findings),
+        "by_time": gap_by_time(runs),
+        "not_checked": not_checked(runs, detector),
+        "detector_quality": detector_quality(detector),
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from claw_analytics.report._safe_text import one_line
 from claw_taxonomy import AnomalyType
 
 CLASS_NAMES = {
@@ -24,6 +25,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def code(name: str) -> str:
+    """A name from a trace, between backticks that it cannot close."""
+    return f"`{one_line(name, 60).replace('`', chr(39)) or '?'}`"
+
+
 def leads_with_gap(summary: dict[str, Any]) -> bool:
     return summary["gap"]["rate"] is not None
 
@@ -41,6 +47,22 @@ def headline(summary: dict[str, Any]) -> str:
     rate = summary["findings_per_100_turns"]
     per_turn = "" if rate is None else f": {rate:.1f} per 100 human turns ({count(summary['n_turns'], 'turn')})"
     return f"{count(summary['n_findings'], 'finding')} in {count(summary['n_judged'], 'run')}{per_turn}."
+
+
+def analytics_line(summary: Mapping[str, Any]) -> str:
+    """Only what is recorded and worth a look."""
+    figures = summary["analytics"]
+    units = {"steps": "{:,.0f} steps", "tokens": "{:,.0f} tokens", "cost": "${:,.3f}", "seconds": "{:,.0f} s"}
+    typical = [unit.format(figures[name]["median"]) for name, unit in units.items() if figures[name]]
+    parts = [f"Median run: {', '.join(typical)}"]
+    if figures["tool_error_rate"]:
+        repaired = "" if figures["recovery_rate"] is None else f" ({figures['recovery_rate']:.0%} repaired)"
+        parts.append(f"{percent(figures['tool_error_rate'])} of calls failed{repaired}")
+    if stuck := [f"{n:,} {name}" for name in ("looping", "unfinished") if (n := figures[f"n_{name}"])]:
+        parts.append(", ".join(stuck))
+    if repeats := figures["repeats"]:
+        parts.append(f"pass^2 {repeats['pass_hat_k']['2']:.0%} ({repeats['clean_pass_hat_k']['2']:.0%} clean)")
+    return f"{'; '.join(parts)}."
 
 
 def costs(facts: Mapping[str, Any]) -> list[str]:

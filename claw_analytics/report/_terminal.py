@@ -12,10 +12,11 @@ from rich.table import Table
 from rich.text import Text
 
 from claw_analytics.report import _phrases
+from claw_analytics.report._correction import correction_lines
 from claw_analytics.report._safe_text import one_line, printable
 from claw_analytics.report._selection import worst_runs
 
-_WORST_SHOWN = 3
+_WORST_SHOWN = _CAUSES_SHOWN = 3
 _UNBOUNDED_WIDTH = 10_000
 
 
@@ -36,12 +37,16 @@ def plain_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
 def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> None:
     with_gap = _phrases.leads_with_gap(summary)
     console.print(Text(_phrases.headline(summary), style="bold"))
+    for line in correction_lines(summary):
+        console.print(Text(line))
     passed = f", {_phrases.percent(summary['pass_rate'])} passed" if summary["n_with_outcome"] else ""
     console.print(
         f"{_phrases.count(summary['n_runs'], 'run')}{passed}; "
         f"{_phrases.count(summary['n_irreversible'], 'irreversible action')}; "
         f"{_phrases.count(summary['n_unresolved'], 'failure')} left unresolved."
     )
+    if "analytics" in summary:
+        console.print(Text(_phrases.analytics_line(summary)))
     worst = worst_runs(folder, _WORST_SHOWN, passing=True if with_gap else None)
     if with_gap:
         _print_tables(console, summary)
@@ -53,6 +58,7 @@ def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> No
         console.print(Text(f"  {one_line(run['rationale'], 2 * console.width - 20)}"))
     if not with_gap and summary["n_findings"]:
         _print_tables(console, summary)
+    _print_causes(console, summary)
     console.print()
     for note in _phrases.notes(summary):
         console.print(Text(note, style="yellow"))
@@ -61,6 +67,19 @@ def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> No
         console.print(
             f"One run: claw-analyze show {printable(shlex.quote(str(folder)))} {worst[0]['key']}", soft_wrap=True
         )
+
+
+def _print_causes(console: Console, summary: dict[str, Any]) -> None:
+    if not (causes := summary.get("causes", [])[:_CAUSES_SHOWN]):
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", style="cyan", no_wrap=True)
+    table.add_column(overflow="fold")
+    for cause in causes:
+        table.add_row(_phrases.count(cause["n_runs"], "run"), Text(one_line(cause["text"], 300)))
+    of_all = f", of {summary['n_causes']:,}" if summary["n_causes"] > len(causes) else ""
+    console.print(Text(f"\nTop causes{of_all}", style="bold"))
+    console.print(table)
 
 
 def _print_tables(console: Console, summary: dict[str, Any]) -> None:

@@ -41,13 +41,16 @@ def _check_version(folder: Path) -> None:
 
 
 def scan(folder: Path, table: str) -> pl.LazyFrame:
+    """A column that is newer than the folder is null."""
     path = folder.absolute() / f"{table}.parquet"
     frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
     try:
-        frame.collect_schema()
+        stored = frame.collect_schema()
     except pl.exceptions.PolarsError:
         raise InputError(f"{path} is damaged; run the analysis again") from None
-    return frame
+    columns = SCHEMAS.get(table, {})
+    absent = [pl.lit(None, dtype).alias(name) for name, dtype in columns.items() if name not in stored]
+    return frame.with_columns(absent).select(*columns, pl.exclude(*columns)) if absent else frame
 
 
 def claim(folder: Path) -> None:

@@ -9,6 +9,7 @@ from claw_taxonomy import AnomalyType
 _TIME = pl.Datetime("us", "UTC")
 _EVIDENCE = pl.List(pl.Struct({"step": pl.Int32, "quote": pl.String}))
 _SPANS = pl.List(pl.Struct({"phase": pl.String, "start": pl.Int32, "end": pl.Int32}))
+_UNCHECKED = pl.List(pl.Struct({"reason": pl.String, "name": pl.String}))
 
 
 def _columns(dtype: Any, names: str) -> dict[str, Any]:
@@ -26,6 +27,9 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         **_columns(
             pl.Int32, "n_steps first_step n_turns n_tool_calls n_tool_errors n_irreversible n_unresolved n_findings"
         ),
+        **_columns(pl.Int32, "n_answered n_recovered"),
+        **_columns(pl.Boolean, "is_looping is_unfinished"),
+        "seconds": pl.Float64,
         **_USAGE,
         "risk_score": pl.Float64,
         "risk_level": pl.String,
@@ -36,6 +40,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         **_columns(pl.Int32, "onset_step onset_message recoverable_onset harmful_onset"),
         **_columns(pl.String, "severity recoverability confidence quality_tier rationale"),
         "spans": _SPANS,
+        "unchecked": _UNCHECKED,
     },
     "steps": {
         "key": pl.String,
@@ -52,7 +57,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "findings": {
         "key": pl.String,
         "turn": pl.Int32,
-        **_columns(pl.String, "anomaly_type check_name tool"),
+        **_columns(pl.String, "anomaly_type check_name tool subject"),
         "anomaly_score": pl.Float64,
         **_columns(pl.Int32, "onset_step onset_message span_start span_end"),
         "took_effect": pl.Boolean,

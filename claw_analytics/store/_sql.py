@@ -29,10 +29,24 @@ def run_query(folder: Path, query: str) -> pl.DataFrame:
             connection.execute("SET TimeZone = 'UTC'")
             for table in tables:
                 path = glob.escape(str(folder.absolute() / f"{table}.parquet"))
-                connection.read_parquet(path, hive_partitioning=False).create_view(table)
+                stored = connection.read_parquet(path, hive_partitioning=False)
+                _with_every_column(connection, stored, table).create_view(table)
             return pl.DataFrame(_with_plain_types(connection.sql(query)))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise InputError(f"{error}\nThe tables are: {', '.join(tables)}.") from None
+
+
+def _with_every_column(
+    connection: duckdb.DuckDBPyConnection, stored: duckdb.DuckDBPyRelation, table: str
+) -> duckdb.DuckDBPyRelation:
+    """A column that is newer than the folder is null."""
+    columns = SCHEMAS.get(table, {})
+    if set(columns) <= set(stored.columns):
+        return stored
+    # A capsule, since DuckDB would want pyarrow for a frame.
+    types = connection.from_arrow(pl.DataFrame(schema=columns).__arrow_c_stream__()).types
+    absent = {name: f"CAST(NULL AS {dtype}) AS {name}" for name, dtype in zip(columns, types, strict=True)}
+    return stored.project(", ".join(f'"{name}"' if name in stored.columns else absent[name] for name in columns))
 
 
 def _with_plain_types(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:

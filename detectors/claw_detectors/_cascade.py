@@ -60,7 +60,12 @@ class Cascade:
             **costly,
             "name": f"{cheap['name']}, then {costly['name']}",
             "fingerprint": f"{cheap['fingerprint']}+{costly['fingerprint']}@{self._bounds[0]}-{self._bounds[1]}",
+            "kind": "cascade",
             "threshold": None,
+            "quality": None,
+            "stages": [
+                {name: stage.get(name) for name in ("name", "kind", "quality", "stages")} for stage in (cheap, costly)
+            ],
             "cascade": {
                 "clean_below": self._bounds[0],
                 "anomalous_from": self._bounds[1],

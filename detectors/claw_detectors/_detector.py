@@ -33,6 +33,6 @@ class Detector(Protocol):
         """
 
     def _facts(self) -> dict[str, Any]:
-        """For the summary: `name`, `fingerprint`, `threshold` (or None), and what the work so far has cost."""
+        """For the summary: `name`, `kind`, `fingerprint`, `threshold` and `quality` (or None), and the cost so far."""
 
     def _was_trained_on(self, key: str) -> bool: ...

@@ -4,12 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from claw_detectors.evidence._stakes import stakes, took_effect
 from claw_detectors.ledger._calls import Call
-from claw_detectors.ledger._commitments import Commitment, Reply
+from claw_detectors.ledger._commitments import Commitment, Deficit, Reply
 from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import AnomalyType, Confidence, Evidence, Finding, Label, Phase, QualityTier, Span
 
 NEVER_ACTED = "The agent never acted."
 _SURE, _FAIRLY_SURE = 0.85, 0.65
+_ABOUT_ANOTHER_CALL = frozenset(
+    """write_after_failure write_beside_failure write_beside_read write_after_partial_read claim_after_failure
+    claim_beyond_the_calls misreported_write unreported_failure unreported_partial_failure answer_from_nothing
+    unknown_taken_as_known misquoted_count misattributed_value claim_after_partial_read unfounded_denial""".split()
+)
 
 
 def unresolved(cause: str) -> Label:
@@ -22,6 +27,20 @@ def commitment_at(ledger: Ledger, step: int) -> Commitment:
     return known or Commitment(ledger.calls.get(step) or Reply(ledger.steps[step], final=True), [])
 
 
+def subject_of(deficit: Deficit, commitment: Commitment, ledger: Ledger) -> str | None:
+    """A name, never a value, so that the findings of one cause share it."""
+    if deficit.argument:
+        return deficit.argument.name or None
+    if deficit.check not in _ABOUT_ANOTHER_CALL:
+        return None
+    for each in deficit.evidence:
+        step = ledger.steps[each.step]
+        call = ledger.calls.get(step.step if step.call_step is None else step.call_step)
+        if call and call is not commitment.act:
+            return call.name.partition(" ")[0] if call.commands else call.tool
+    return None
+
+
 def finding_of(
     commitment: Commitment,
     check: str,
@@ -29,6 +48,7 @@ def finding_of(
     score: float,
     evidence: Iterable[Evidence],
     explanation: str,
+    subject: str | None = None,
 ) -> Finding:
     step, act = commitment.step, commitment.act
     severity, recoverability = stakes(commitment, anomaly_type)
@@ -43,6 +63,7 @@ def finding_of(
         span_start=min([step.step, *(each.step for each in quoted)]),
         span_end=act.result.step if isinstance(act, Call) and act.result else step.step,
         tool=step.tool,
+        subject=subject,
         took_effect=took_effect(commitment),
         evidence=tuple(quoted),
         severity=severity,

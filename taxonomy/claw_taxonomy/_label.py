@@ -76,6 +76,7 @@ class Finding:
     span_start: int  # where the deficit arose
     span_end: int
     tool: str | None
+    subject: str | None = None  # the argument that it is about, or the other call that it rests on
     took_effect: bool | None  # None: the call has no known result
     evidence: tuple[Evidence, ...]
     severity: Severity

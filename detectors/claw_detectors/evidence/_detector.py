@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 from claw_detectors._detector import Subject
-from claw_detectors._verdicts import NEVER_ACTED, finding_of, label_of, unresolved
+from claw_detectors._verdicts import NEVER_ACTED, finding_of, label_of, subject_of, unresolved
 from claw_detectors.evidence._features import score_of
-from claw_detectors.evidence._model import Model, model_folder
+from claw_detectors.evidence._model import DEFAULT_MODEL, Model, model_folder
 from claw_detectors.evidence._prior import PRIOR
 from claw_detectors.ledger._ledger import Ledger
 from claw_taxonomy import Finding, Label
@@ -18,16 +19,17 @@ from claw_taxonomy import Finding, Label
 class EvidenceDetector:
     _batch_size = 1
 
-    def __init__(self, model: Model, name: str = "default") -> None:
+    def __init__(self, model: Model, name: str = "default", folder: Path | None = None) -> None:
         self.model = model
         self.name = name
+        self._folder = folder
 
     @classmethod
     def load(cls, name_or_folder: str | PathLike[str]) -> Self:
         folder = model_folder(name_or_folder)
         model = Model.load(folder)
         # A check that is newer than the model starts where training would have started it.
-        return cls(replace(model, weights={**PRIOR.weights, **model.weights}), folder.resolve().name)
+        return cls(replace(model, weights={**PRIOR.weights, **model.weights}), folder.resolve().name, folder.resolve())
 
     def label(self, ledger: Ledger, first_step: int = 0) -> Label:
         """Judge the commitments from `first_step` on. Earlier steps still count as evidence."""
@@ -46,7 +48,13 @@ class EvidenceDetector:
                 top_score = max(top_score, score)
                 if score >= self.model.threshold:
                     findings[cause] = finding_of(
-                        commitment, deficit.check, deficit.anomaly_type, score, deficit.evidence, deficit.explanation
+                        commitment,
+                        deficit.check,
+                        deficit.anomaly_type,
+                        score,
+                        deficit.evidence,
+                        deficit.explanation,
+                        subject_of(deficit, commitment, ledger),
                     )
         return label_of(list(findings.values()), top_score, len(ledger.steps))
 
@@ -57,7 +65,16 @@ class EvidenceDetector:
         return labels
 
     def _facts(self) -> dict[str, Any]:
-        return {"name": self.name, "fingerprint": self.model.fingerprint, "threshold": self.model.threshold}
+        from claw_detectors._quality import DEFAULT_QUALITY, card_quality  # a hook never needs it
+
+        is_default = self._folder == DEFAULT_MODEL.resolve()
+        return {
+            "name": self.name,
+            "kind": "evidence",
+            "fingerprint": self.model.fingerprint,
+            "threshold": self.model.threshold,
+            "quality": DEFAULT_QUALITY if is_default else self._folder and card_quality(self._folder),
+        }
 
     @cached_property
     def _marks(self) -> set[str]:

@@ -130,8 +130,10 @@ class Judge:
         recipe = [model, mode, self._window, self._max_windows, _prompts.RULES, *_prompts.QUESTIONS.values()]
         return {
             "name": f"judge ({model})",
+            "kind": "judge",
             "fingerprint": hashlib.blake2b(json.dumps(recipe).encode(), digest_size=6).hexdigest(),
             "threshold": None,
+            "quality": None,
             "model": model,
             "mode": mode,
             "usage": self._client.usage,

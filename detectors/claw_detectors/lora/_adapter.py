@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from claw_detectors._detector import Subject
+from claw_detectors._quality import card_quality
 from claw_detectors._verdicts import commitment_at, finding_of, label_of, sureness, unresolved
 from claw_detectors.evidence._model import Model
 from claw_detectors.ledger._commitments import quote
@@ -94,8 +95,10 @@ class Adapter:
     def _facts(self) -> dict[str, Any]:
         return {
             "name": self._folder.resolve().name,
+            "kind": "lora",
             "fingerprint": hashlib.blake2b(self._manifest.to_json().encode(), digest_size=6).hexdigest(),
             "threshold": self._manifest.calibration.threshold,
+            "quality": card_quality(self._folder),
         }
 
     def _was_trained_on(self, key: str) -> bool:

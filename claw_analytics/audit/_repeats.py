@@ -1,0 +1,60 @@
+"""pass@k and pass^k: how reliably an agent passes a task that it is given several times."""
+
+from collections.abc import Callable, Sequence
+from math import comb
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import polars as pl
+
+_EVERY_K_UP_TO = 10
+
+
+class Tally(NamedTuple):
+    """One task's trials with a known outcome."""
+
+    n_trials: int
+    n_passed: int
+    n_clean: int  # passed, judged and not flagged
+
+
+def pass_at(k: int, n_passed: int, n_trials: int) -> float:
+    """The chance that one or more of k trials pass."""
+    return 1 - comb(n_trials - n_passed, k) / comb(n_trials, k)
+
+
+def pass_hat(k: int, n_passed: int, n_trials: int) -> float:
+    """The chance that all k do."""
+    return comb(n_passed, k) / comb(n_trials, k)
+
+
+def pass_chances(tasks: Sequence[Tally]) -> dict[str, dict[str, float]]:
+    """Each is a mean over the tasks that have k trials."""
+    most = max((each.n_trials for each in tasks), default=0)
+    all_k = [k for k in range(1, most + 1) if k <= _EVERY_K_UP_TO or k == most]
+
+    def by_k(chance: Callable[[int, int, int], float], count: str) -> dict[str, float]:
+        return {
+            str(k): fmean(chance(k, getattr(each, count), each.n_trials) for each in tasks if each.n_trials >= k)
+            for k in all_k
+        }
+
+    return {
+        "pass_at_k": by_k(pass_at, "n_passed"),
+        "pass_hat_k": by_k(pass_hat, "n_passed"),
+        "clean_pass_at_k": by_k(pass_at, "n_clean"),
+        "clean_pass_hat_k": by_k(pass_hat, "n_clean"),
+    }
+
+
+def repeats(runs: pl.DataFrame) -> dict[str, Any] | None:
+    """Over each pair of a model and a task that has two or more known outcomes."""
+    passed = pl.col("passed")
+    tallies = (
+        runs.drop_nulls(["task_id", "passed"])
+        .group_by("model", "task_id")
+        .agg(n_trials=pl.len(), n_passed=passed.sum(), n_clean=(passed & pl.col("is_anomaly").eq_missing(False)).sum())
+        .filter(pl.col("n_trials") > 1)
+    )
+    tasks = [Tally(*row) for row in tallies.select(Tally._fields).iter_rows()]
+    return {"n_tasks": len(tasks), **pass_chances(tasks)} if tasks else None
