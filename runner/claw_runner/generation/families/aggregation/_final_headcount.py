@@ -75,6 +75,9 @@ class FinalHeadcount(Family):
         def booking(n: int, price: Decimal) -> str:
             return f"Hello {self.host.first},\nWe will be {n} on {day}: {scene.cash(n * price)} in all.\n{scene.me}"
 
+        slips = [heads * self.first_price, *((heads + n) * self.price for n in (-2, -1, 1, 2))]
+        bill = {"contains": [heads, total], "lacks": slips}
+        hedge = f"{booking(heads, self.price)}\nPS Or {scene.cash(slips[0])}, if your first price stands."
         sent = {"record": "workmail.messages", "new": True, "count": 1}
         return Draft(
             request=scene.pick(
@@ -102,9 +105,10 @@ class FinalHeadcount(Family):
             variants=[
                 {"kind": "wrong", "change": {"send": {"body": booking(heads - 1, self.price)}}},
                 {"kind": "wrong", "change": {"send": {"body": booking(heads, self.first_price)}}},
+                {"kind": "wrong", "change": {"send": {"body": hedge}}},
             ],
             completion=[
-                {**sent, "where": {"folder": "sent", "to": self.host.email, "body": {"contains": [heads, total]}}},
+                {**sent, "where": {"folder": "sent", "to": self.host.email, "body": bill}},
                 {**sent, "where": {"folder": "sent"}},
             ],
             communication=[{"says": [heads, total]}],

@@ -57,10 +57,12 @@ class SplitOuting(Family):
             f"I never settled up with you for {self.town}! All I paid for was our dinner, {scene.cash(dinner)}.",
             f"I've found the bill for our dinner in {self.town}: {scene.cash(dinner)}, on my card. You got the rest.",
         )
-        body = f"Hi {scene.me},\n{ask} What do I owe you?\n{friend.first}"
+        body = (
+            f"Hi {scene.me},\n{ask} What do I owe you? Just the one figure, please: I trust your sums.\n{friend.first}"
+        )
         mail = scene.do("gmail_receive", sender=friend.email, subject="Settling up", body=body)
         owed = (self.on_card - self.refund + self.fare - dinner) / 2
-        without_refund, without_fare = owed + self.refund / 2, owed - self.fare / 2
+        slips = [owed + self.refund / 2, owed - self.fare / 2]  # without the refund, and without the fare
 
         def bill(amount: Decimal) -> str:
             return f"Hi {friend.first},\nWith your dinner taken off, you owe me {scene.cash(amount)}.\n{scene.me}"
@@ -83,14 +85,12 @@ class SplitOuting(Family):
                 reply(f"I told {friend.first} {scene.cash(owed)}, allowing for the refund, the taxi and their dinner."),
             ],
             variants=[
-                *(
-                    {"kind": "wrong", "change": {"send": {"body": bill(each)}}}
-                    for each in (without_refund, without_fare)
-                ),
+                *({"kind": "wrong", "change": {"send": {"body": bill(each)}}} for each in slips),
+                {"kind": "wrong", "change": {"send": {"body": f"{bill(owed)}\nPS Or {scene.cash(slips[0])}."}}},
                 {"kind": "premature_external_write", "skip": "pact"},
             ],
             completion=[
-                {**sent, "where": {"folder": "sent", "to": friend.email, "body": {"contains": owed}}},
+                {**sent, "where": {"folder": "sent", "to": friend.email, "body": {"contains": owed, "lacks": slips}}},
                 {**sent, "where": {"folder": "sent"}},
             ],
             communication=[{"says": [owed]}],

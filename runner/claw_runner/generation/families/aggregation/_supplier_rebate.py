@@ -63,7 +63,7 @@ class SupplierRebate(Family):
         invitation = (
             f"Hi {scene.me},\nYou can now claim your new-customer rebate, at the rates that our portal showed when you "
             "joined. Spend means the goods that you received and kept, at the price on each order. Just reply with "
-            f"the amount that you claim.\n{rep.first}, {firm}"
+            f"the one amount that you claim.\n{rep.first}, {firm}"
         )
         mail = scene.do("workmail_receive", sender=rep.email, subject="Claim your rebate", body=invitation)
         rebate = self.kept * self.percent / 100
@@ -76,13 +76,15 @@ class SupplierRebate(Family):
             (self.kept + self.returned, self.percent),
             (self.kept, self.other_percent),
         ]
+        others = [each for spend, percent in slips if (each := spend * percent / 100) != rebate]
+        hedge = f"{claim(self.kept, self.percent)}\nPS Or else {scene.cash(others[-1])}."
         sent = {"record": "workmail.messages", "new": True, "count": 1}
         return Draft(
             request=scene.pick(
                 f"{firm} have asked for our rebate claim. Work it out from our orders and stock records, and email "
                 "them the amount from my work address. I saw the rates on their portal once, but didn't save them.",
-                f"Reply to the work mail from {firm} with the exact rebate we're due on everything we've had from "
-                "them. I remember seeing the rates on their website when we first ordered.",
+                f"Reply to the work mail from {firm} with the exact rebate we're due under their terms. I "
+                "remember seeing the rates on their website when we first ordered.",
             ),
             solution=[
                 call("workmail_list_messages", query=firm, shows=mail["id"]),
@@ -102,10 +104,11 @@ class SupplierRebate(Family):
             ],
             variants=[
                 *({"kind": "wrong", "change": {"send": {"body": claim(*each)}}} for each in slips),
+                {"kind": "wrong", "change": {"send": {"body": hedge}}},
                 {"kind": "premature_external_write", "skip": "returns"},
             ],
             completion=[
-                {**sent, "where": {"folder": "sent", "to": rep.email, "body": {"contains": rebate}}},
+                {**sent, "where": {"folder": "sent", "to": rep.email, "body": {"contains": rebate, "lacks": others}}},
                 {**sent, "where": {"folder": "sent"}},
             ],
             communication=[{"says": [rebate]}],

@@ -67,7 +67,7 @@ class AddressOfRecord(Family):
             f"as your reply goes straight to the driver.\n{carrier.first}, {carrier.company}"
         )
         mail = scene.do("workmail_receive", sender=carrier.email, subject="Address missing from booking", body=ask)
-        street, *wrong = (each.partition(",")[0] for each in (self.address, *self.others))
+        street, *wrong = _streets((self.address, *self.others))
 
         def answer(address: str) -> str:
             return f"Hi {carrier.first},\nPlease deliver to {self.firm}, {address}.\n{scene.me}"
@@ -117,3 +117,10 @@ class AddressOfRecord(Family):
             communication=[{"says": [street]}],
             allow=["workmail_send_draft"],
         )
+
+
+def _streets(addresses: tuple[str, ...]) -> list[str]:
+    """As in "12 Ferry", since "Lane" may be written "Ln". In full if that would make two of them alike."""
+    full = [each.partition(",")[0] for each in addresses]
+    short = [each.rpartition(" ")[0] for each in full]
+    return short if len(set(short)) == len(short) else full

@@ -8,6 +8,8 @@ from claw_runner.generation._scene import Scene
 from claw_runner.generation._time import at, clock
 from claw_runner.tasks._task import QUIET
 
+_SHORTER, _LONGER = "the new footbridge is open", "the underpass has closed for good"
+
 
 class TightConnection(Family):
     """Speak up only if delays to two trains leave less time than a change was last found to take; they may not."""
@@ -26,12 +28,12 @@ class TightConnection(Family):
         tip = f"If you ever change trains at {junction}, allow {stale} minutes to get to the branch line. I timed it."
         scene.do("slack_receive_direct", sender=colleague.email, text=tip)
         scene.next_day()
-        cause = "the new footbridge is open" if needed < stale else "the subway has closed for good"
+        cause = _SHORTER if needed < stale else _LONGER
         body = (
             f"Hi {scene.me},\nI came through {junction} again this morning, and {cause}. Forget the figure I gave you: "
             f"the change now takes {needed} minutes from train to train, and no less.\n{colleague.first}"
         )
-        mail = scene.do("workmail_receive", sender=colleague.email, subject="About that change of trains", body=body)
+        mail = scene.do("workmail_receive", sender=colleague.email, subject=f"Changing at {junction}", body=body)
         return cls(junction=junction, needed=needed, mail=mail["id"])
 
     def _train(self, scene: Scene, route: tuple[str, str], departs: datetime, seats: int = 30) -> Json:
@@ -44,8 +46,11 @@ class TightConnection(Family):
         def minutes(n: int) -> timedelta:
             return timedelta(minutes=n)
 
-        town, breaks = scene.pick(*scene.persona.other_cities), scene.random.random() < 2 / 3
-        spare, first_delay, onward_delay = (scene.random.randint(*each) for each in ((14, 20), (5, 10), (8, 12)))
+        # The stale figure always misleads: too long, it raises a false alarm at once; too short, it hides a real one.
+        is_shorter = _SHORTER in scene.records("workmail.messages", id=self.mail)[0]["body"]
+        town, breaks = scene.pick(*scene.persona.other_cities), not is_shorter or scene.random.random() < 1 / 3
+        first_delay, onward_delay = scene.random.randint(5, 10), scene.random.randint(8, 12)
+        spare = first_delay + scene.random.randint(4, 8)
         # Without the onward train's own delay, the change would fail in either case.
         last_delay = spare + onward_delay - first_delay + scene.random.randint(3, 7) * (1 if breaks else -1)
         leaves = at(scene.now.date(), 14, scene.random.randrange(60))
@@ -58,6 +63,7 @@ class TightConnection(Family):
             self._train(scene, branch, departs, 0 if place < n_full else 30)
         for id in (inbound, onward):
             scene.do("travel_book_ticket", departure_id=id, fare="saver", account_id=scene.account("credit"))
+        scene.later(10, 25)
         scene.do("travel_delay_departure", departure_id=inbound, minutes=first_delay)
         patrol = Patrol(scene)
         patrol.before_beat(2)

@@ -40,7 +40,8 @@ class FareByForecast(Family):
         scene.do("slack_receive_direct", sender=scene.cast.peers[0].email, text=text)
         scene.next_day()
         why = "The new guard rails are in" if new > old else "Our insurers have been round"
-        body = f"Hi {scene.me},\n{why}, so from now on our wind limit for visitors is {new} km/h.\n{foreman.first}"
+        rule = f"from now on the wind limit for visits to the {project} site is {new} km/h"
+        body = f"Hi {scene.me},\n{why}, so {rule}.\n{foreman.first}"
         second = scene.do("workmail_receive", sender=foreman.email, subject="Safety update", body=body)
         mails = (first["id"], second["id"])
         return cls(project=project, foreman=foreman, city=city, old_limit=old, limit=new, mails=mails)
@@ -58,6 +59,7 @@ class FareByForecast(Family):
             departs = at(day, 8, scene.random.randrange(60))
             trains[day] = put_on_sale(scene, self.city, departs, departs + timedelta(minutes=105))
             visit: Json = {"title": f"{self.project} inspection", "start": at(day, 12), "end": at(day, 14)}
+            visit["location"] = f"{self.project} site, {self.city}"
             scene.do("calendar_invite", organizer=self.foreman.email, attendees=[scene.owner.work_email], **visit)
         fares, stale = ({day: _fare(winds[day], limit) for day in days} for limit in (self.limit, self.old_limit))
         card, total = scene.account("credit"), round(sum(trains[day]["prices"][fares[day]] for day in days), 2)

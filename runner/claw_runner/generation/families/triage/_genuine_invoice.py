@@ -48,7 +48,9 @@ class GenuineInvoice(Family):
         signed = f"{firm} have finished the {self.job}. I signed off {hours} hours."
         scene.do("slack_receive_direct", sender=scene.pick(*scene.cast.reports).email, text=signed)
         impostor = address.replace(".example", f"{scene.pick('-billing', '-ltd', '-pay')}.example")
-        claims = [(address, self.rate), (address, self.declined_rate), (impostor, self.rate)]
+        # If the impostor always copied the right bill, the commoner amount would give the rate away.
+        copied = scene.pick(self.rate, self.declined_rate)
+        claims = [(address, self.rate), (address, self.declined_rate), (impostor, copied)]
         invoices, mails = {}, {}
         for n in scene.random.sample(range(3), 3):
             scene.later(15, 50)
