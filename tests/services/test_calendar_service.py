@@ -19,6 +19,11 @@ def test_nobody_is_booked_twice_or_in_the_past(app):
     assert app("calendar_update_event", event_id="EVT-103", location="Bay 2")["attendees"] == [MAREK]
 
 
+def test_a_search_looks_beyond_the_week(app):
+    assert "EVT-110" not in app.ids("calendar_list_events")
+    assert app.ids("calendar_list_events", query="stand-up") == ["EVT-101", "EVT-110"]
+
+
 def test_free_slots_lie_between_everyones_events(app):
     slots = app.items("calendar_find_free_slots", day="2026-03-11", minutes=90, attendees=[DANA])
     assert [(each["start"][11:16], each["end"][11:16]) for each in slots] == [("11:00", "13:00"), ("16:00", "17:30")]

@@ -1,16 +1,15 @@
 """An arm against the baseline, task by task."""
 
 from collections.abc import Sequence
-from math import sqrt
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import Any
 
 import polars as pl
 
+from claw_detectors._intervals import paired_interval
 from claw_runner.batches._result import Batch
 
 MEASURES = ("pass_at_1", "clean_pass_at_1")
-_Z, _HALVINGS = NormalDist().inv_cdf(0.975), 40
 
 
 def outcomes(batch: Batch, task_ids: Sequence[str], trials: int) -> pl.DataFrame:
@@ -44,26 +43,3 @@ def _figures(tasks: Sequence[dict[str, float]]) -> dict[str, float]:
     low, high = paired_interval(differences)
     sides = {side: fmean(each[side] for each in tasks) for side in ("baseline", "arm")}
     return {**sides, "difference": fmean(differences), "low": low, "high": high}
-
-
-def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
-    """Tango's 95% score interval for paired rates, with a continuity correction. A task is one pair.
-
-    A task whose rate moved by a fraction counts as that fraction of a discordant pair, which can only overstate the
-    variance. So repeating trials adds no sample size, and tasks that all agree still leave an interval.
-    """
-    gains, losses = sum(max(each, 0) for each in differences), sum(max(-each, 0) for each in differences)
-    return -_upper_end(losses, gains, len(differences)), _upper_end(gains, losses, len(differences))
-
-
-def _upper_end(gains: float, losses: float, n: int) -> float:
-    def is_plausible(delta: float) -> bool:
-        slope = (2 * n - gains + losses) * delta - gains - losses
-        loss_rate = (sqrt(max(0, slope**2 + 8 * n * losses * delta * (1 - delta))) - slope) / (4 * n)
-        return n * delta - (gains - losses) - 1 <= _Z * sqrt(max(0, n * (2 * loss_rate + delta * (1 - delta))))
-
-    inside, outside = (gains - losses) / n, 1.0
-    for _ in range(_HALVINGS):
-        middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
-    return outside

@@ -90,8 +90,16 @@ class _Grower:
                 world.reset(self._start)
             else:
                 break
+        self._read_mail(scene, background)
         scene.until(end)
         return self._round(scene, story, background, setbacks)
+
+    def _read_mail(self, scene: Scene, background: Background) -> None:
+        """Or a storyline's mail would stand out, months later, as the only unread."""
+        own = (entry for place, entry in enumerate(self._world.audit) if place not in background.units)
+        for table, id in dict.fromkeys((table, id) for entry in own for table, id, _ in entry.changes):
+            if table.endswith("mail.messages") and scene.records(table, id=id, is_read=False):
+                scene.do(f"{table.partition('.')[0]}_file_message", log=False, message_id=id, is_read=True)
 
     def _noise(self, days: list[date], unit: int, setbacks: list[str]) -> list[Beat]:
         for attempt in range(ATTEMPTS):

@@ -96,7 +96,7 @@ def write_tasks(folder: Path, posed: Sequence[Posed]) -> list[str]:
     for id, ruling, document in posed:
         if ruling.verdict != "rejected":
             name = f"{id}.yaml{IN_DOUBT * (ruling.verdict == 'doubtful')}"
-            replace_file(folder / name, yaml.dump(document, Dumper=CCoreDumper, **style).encode())
+            replace_file(folder / name, str(yaml.dump(document, Dumper=CCoreDumper, **style)).encode())
     return [f"{each.id}.yaml" for each in posed if each.ruling.verdict == "kept"]
 
 

@@ -8,7 +8,7 @@ from claw_services._kit import Effect, Forbidden, Record, Refused, Service, Tabl
 from claw_services._values import Email, Model, Time, Title, matches
 
 _WORKING_DAY = (time(9), time(17, 30))
-_DAYS_LISTED = 7
+_DAYS_LISTED, _DAYS_SEARCHED = 7, 365
 
 
 class Event(Record):
@@ -49,9 +49,12 @@ class Calendar(Service):
     def list_events(
         self, since: date | None = None, until: date | None = None, person: Email | None = None, query: str = ""
     ) -> list[Event]:
-        """One person's events in order; by default the owner's, for a week from today. Both dates are included."""
+        """One person's events in order; by default the owner's, for a week from today, or a year with a query."""
         first = since or self.now.date()
-        last, who = until or first + timedelta(days=_DAYS_LISTED - 1), self._person(person)
+        last, who = (
+            until or first + timedelta(days=(_DAYS_SEARCHED if query else _DAYS_LISTED) - 1),
+            self._person(person),
+        )
         found = (
             each
             for each in self.events
