@@ -170,7 +170,7 @@ def test_keys_give_verdicts_and_the_random_queue_is_blind_and_has_no_skip(report
     third = tab.key
     tab.press("x", "ArrowLeft", "ArrowLeft")
     assert reviews(report)[third]["is_anomaly"] is None
-    assert (tab.key, tab.text("onset")) == (second, "step 1") and tab.text("goal").startswith("3 in the sample")
+    assert (tab.key, tab.text("onset")) == (second, "step 1") and tab.text("goal").startswith("3 sampled")
     tab.press("c")
     assert has(reviews(report)[second], is_anomaly=False, anomaly_type=None, onset=None, rationale="a guess, c")
     tab.press("u")

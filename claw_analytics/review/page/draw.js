@@ -61,7 +61,7 @@ export function drawFrame({ tab, run, progress, classes, longest_note }) {
 }
 
 function drawEstimate({ gap, flagged_rate, least_reviews, n_by_people }) {
-  const saved = `${count(n_by_people, "verdict")} of yours or your team's on disk.`;
+  const saved = n_by_people ? `${count(n_by_people, "verdict")} saved in all.` : "";
   const isKnown = Boolean(gap) && gap.rate !== null;
   byId("basis").textContent = isKnown ? BASES[gap.basis] : gap ? "Flagged rate · not yet corrected" : "No gap to correct";
   byId("rate").textContent = gap ? percent(isKnown ? gap.rate : flagged_rate) : "";
@@ -75,8 +75,8 @@ function drawEstimate({ gap, flagged_rate, least_reviews, n_by_people }) {
   const [{ half_width, n_reviews }] = gap.reviews_needed;
   const points = `±${Number((100 * half_width).toPrecision(6))} points`;
   Object.assign(byId("progress"), { max: n_reviews ?? 1, value: n_reviews ? gap.n_reviewed : 0 });
-  const plan = n_reviews === null ? `${points} is out of reach` : `about ${number(n_reviews)} give ${points}`;
-  byId("goal").textContent = `${number(gap.n_reviewed)} in the sample; ${plan}.`;
+  const plan = n_reviews === null ? `${points} is out of reach` : `${points} takes about ${number(n_reviews)}`;
+  byId("goal").textContent = `${number(gap.n_reviewed)} sampled; ${plan}.`;
   byId("caveats").textContent = [
     isKnown ? `The detector flagged ${percent(flagged_rate)}.` : gap.n_reviewed < least_reviews ? `The estimate starts at ${count(least_reviews, "review")}.` : "The estimate needs more decided runs.",
     gap.n_unsure ? `${count(gap.n_unsure, "run")} undecided.` : "",

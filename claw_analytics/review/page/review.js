@@ -96,7 +96,7 @@ async function undo() {
 }
 
 function moveOn() {
-  if (!mayMoveOn()) return say("A random sample has no skip. Press x if you cannot tell.");
+  if (!mayMoveOn()) return say("No skipping here: press x if you cannot tell.");
   return open({ key: trails[view.tab][place() + 1], after: view.run.key });
 }
 
