@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import claw_analytics as ca
+from claw_analytics.cli import main
 from judge_server import KIND, SOUND, JudgeServer, Reply
 from traces import CLEAN, FALSE_CLAIM, NEVER_ACTED, agent, openai, tool, user, write
 
@@ -134,6 +135,20 @@ def serve():
 @pytest.fixture
 def report(tmp_path):
     return ca.analyze(write(tmp_path / "runs.jsonl", list(conversations())), out=tmp_path / "report").path
+
+
+@pytest.fixture
+def said_at_once(monkeypatch, capsys):
+    """The command in this process, which is quicker, for the ways of calling it that end before any work."""
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["claw-analyze", "review", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        assert ending.value.code == status
+        return "".join(capsys.readouterr())
+
+    return run
 
 
 def reviews(folder):
@@ -271,7 +286,7 @@ def test_strangers_and_bad_requests_are_refused(report, serve, cli):
     assert "another --port" in cli("review", report, "--port", served.port, status=2).stderr
 
 
-def test_verdicts_correct_the_report_survive_analysis_and_are_labels(report, serve, cli, tmp_path):
+def test_verdicts_correct_the_report_survive_analysis_and_are_labels(report, serve, said_at_once, tmp_path):
     served = serve(report)
     for _ in range(N_RUNS):
         served.confirm_next()
@@ -294,7 +309,7 @@ def test_verdicts_correct_the_report_survive_analysis_and_are_labels(report, ser
     assert reviews(report) == before and served.view()["run"]["trajectory_id"] == f"run-{N_RUNS}"
     served.confirm_next()
     assert "Corrected gap: 28.0%" in served.stop(signal.SIGINT) and served.process.returncode == 0
-    gap = json.loads(cli("review", report, "--status", "--json", "--precision", 0.03).stdout)
+    gap = json.loads(said_at_once(report, "--status", "--json", "--precision", 0.03))
     assert has(gap, rate=0.28, n_reviewed=N_RUNS + 1, basis="reviews") and len(gap["reviews_needed"]) == 1
 
 
@@ -336,13 +351,13 @@ def test_a_judge_labels_the_sample_and_a_person_overrules_it(report, serve, open
         (["--json"], "--status or --model"),
     ],
 )
-def test_bad_options_are_explained(report, cli, arguments, said):
-    assert said in cli("review", report, *arguments, status=2).stderr
+def test_bad_options_are_explained(report, said_at_once, arguments, said):
+    assert said in said_at_once(report, *arguments, status=2)
 
 
-def test_a_folder_that_cannot_be_reviewed_is_left_as_it_is(tmp_path, cli):
+def test_a_folder_that_cannot_be_reviewed_is_left_as_it_is(tmp_path, cli, said_at_once):
     folder = ca.analyze(write(tmp_path / "runs.jsonl", [openai(NEVER_ACTED)]), out=tmp_path / "report").path
     assert "nothing to review" in cli("review", folder, status=2).stderr
-    assert "no gap to correct" in cli("review", folder, "--status").stdout
+    assert "no gap to correct" in said_at_once(folder, "--status")
     damaged = write(folder / "reviews.jsonl", "{\n")
-    assert "reviews.jsonl, line 1" in cli("review", folder, status=2).stderr and damaged.read_text() == "{\n"
+    assert "reviews.jsonl, line 1" in said_at_once(folder, status=2) and damaged.read_text() == "{\n"
