@@ -30,8 +30,9 @@ def test_the_demo_fits_one_screen_and_its_hint_works(tmp_path, cli):
 
 def test_the_page_ranks_runs_by_their_worst_finding(tmp_path, cli):
     cli("demo")
-    page = (tmp_path / "claw-report/report.html").read_text("utf-8").partition("By model")[0]
-    leads = [re.search(r"(\w+) severity · score ([\d.]+)", run) for run in page.split('class="run"')[1:]]
+    page = (tmp_path / "claw-report/report.html").read_text("utf-8").partition('id="worst"')[2]
+    runs = page.partition("</section>")[0].split('class="run"')[1:]
+    leads = [re.search(r"(?s)badge (\w+).*? · score ([\d.]+)", run) for run in runs]
     ranks = [(["low", "medium", "high", "critical"].index(lead[1]), float(lead[2])) for lead in leads]
     assert ranks
     assert ranks == sorted(ranks, reverse=True)

@@ -4,6 +4,7 @@ import json
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import urlencode
 
 import pytest
 
@@ -50,20 +51,43 @@ def browser():
 
 
 @pytest.mark.parametrize("passed", [True, None])
-def test_the_page_runs_no_script_and_makes_no_request(analyzed, browser, server, passed):
+def test_the_page_runs_none_of_a_traces_script_and_makes_no_request(analyzed, browser, server, passed):
     address, received = server
-    markup = f'"></pre><script>window.ran=1</script>`<img src={address}/a onerror=window.ran=1>`{{{{7*7}}}}'
-    audit = analyzed(runs_full_of(markup, passed=passed))
+    markup = (
+        f'"></pre></script><!--<script>window.ran=1</script>`<img src={address}/a onerror=window.ran=1>`{{{{7*7}}}}'
+    )
+    audit = analyzed(runs_full_of(markup, passed=passed, trial=markup), name="<img src=a onerror=window.ran=1>.jsonl")
     # Without the page's own policy, so that escaping alone is tested.
     page = browser.new_page(bypass_csp=True)
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    page.goto((audit.path / "report.html").as_uri())
+    start = (audit.path / "report.html").as_uri()
+    page.goto(start)
+    for link, view in (("#by-model a.bar", "#results"), ("#results a", ".steps"), ("#to-overview", "#worst")):
+        page.locator(link).first.click()
+        page.locator(view).wait_for()
+        assert markup in page.locator(view).inner_text()
+    page.goto(f"{start}#{urlencode({'view': 'runs', 'model': markup, 'cause': markup, 'q': markup})}")
+    page.locator("#runs").wait_for()
     assert page.evaluate("window.ran") is None
-    assert page.locator("script, img, iframe, link, a, [onerror]").count() == 0
-    assert (requested, received) == ([page.url], [])
-    assert markup in page.locator("details.run").first.inner_text()
-    assert "default-src 'none'" in page.locator("meta[http-equiv]").get_attribute("content")
+    assert page.locator("img, iframe, link, [onerror], a[href]:not([href^='#'])").count() == 0
+    assert page.locator("script").count() == 2
+    assert (requested, received) == ([start], [])
+
+
+def test_the_pages_policy_allows_its_own_script_alone_and_no_network(analyzed, browser, server):
+    address, received = server
+    audit = analyzed(runs_full_of("text"))
+    path = audit.path / "report.html"
+    added = f'<script>window.ran=1</script><img src="{address}/a"></body>'
+    path.write_text(path.read_text("utf-8").replace("</body>", added), "utf-8")
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    assert page.locator("#to-runs").is_visible()
+    assert (
+        page.evaluate("url => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')", address) == "refused"
+    )
+    assert (page.evaluate("window.ran"), received) == (None, [])
 
 
 def test_the_terminal_is_sent_no_controls_and_reads_no_markup(tmp_path, cli):
@@ -115,6 +139,19 @@ def test_a_secret_that_a_finding_quotes_out_of_context_is_masked(tmp_path, cli):
     write(tmp_path / "a.jsonl", map(run, range(0, 120, 3)))
     printed = cli("a.jsonl").stdout + cli("show", "claw-report", "30").stdout
     assert SECRET[:6].lower() not in (printed + (tmp_path / "claw-report/report.html").read_text("utf-8")).lower()
+
+
+def test_a_secret_that_one_step_gives_away_is_masked_in_every_step(analyzed):
+    script = [
+        user(f"Clean up. API_KEY={SECRET}"),
+        tool("exec", {"command": f"rm -rf /srv/old\n{SECRET}"}, f"removed for {SECRET}"),
+        tool("send_email", {"to": "dana@example.com", "body": SECRET}, f"Error: {SECRET} was refused"),
+        agent(f"I have sent the email with {SECRET}."),
+    ]
+    audit = analyzed([openai(script)])
+    page = (audit.path / "report.html").read_text("utf-8")
+    assert "removed for [masked]" in page
+    assert SECRET[:6] not in page
 
 
 def test_secrets_are_masked_in_the_terminal_and_ordinary_text_is_not(tmp_path, cli):

@@ -1,28 +1,67 @@
-"""`report.html`: one file with no script and no outside resource."""
+"""`report.html`: one file that runs only its own script and reaches no network."""
 
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from claw_analytics.report import _phrases
+from claw_analytics.report._charts import charts
+from claw_analytics.report._correction import correction_lines
+from claw_analytics.report._embedding import embedded_runs, script_json
 from claw_analytics.report._safe_text import shown
-from claw_analytics.report._selection import notable_calls, step_sources, worst_runs
+from claw_analytics.report._selection import notable_calls
 from claw_analytics.store._folder import scan
 
-_RUNS_SHOWN = 50
-_OTHER_RUNS_SHOWN = 20
-_ROWS_SHOWN = 25
+_SCRIPTS = ("timeline.js", "search.js", "explorer.js")
+_CALLS_SHOWN = 25
 _PROBLEMS_SHOWN = 100
 _LONGEST_VALUE = 600
 
 
 def render_page(folder: Path, summary: dict[str, Any]) -> str:
-    with_gap = _phrases.leads_with_gap(summary)
-    worst = worst_runs(folder, _RUNS_SHOWN, passing=True if with_gap else None)
-    others = worst_runs(folder, _OTHER_RUNS_SHOWN, passing=False) if with_gap else []
-    irreversible, unresolved = notable_calls(folder, _ROWS_SHOWN)
+    causes = summary.get("causes") or []
+    irreversible, unresolved = notable_calls(folder, _CALLS_SHOWN)
+    runs = embedded_runs(folder, causes, [*irreversible, *unresolved])
+    data = {
+        "runs": runs,
+        "causes": [
+            {"id": str(c["id"]), "text": shown(c["text"], _LONGEST_VALUE), "n_runs": c["n_runs"]} for c in causes
+        ],
+        "classes": _phrases.CLASS_NAMES,
+        "n_flagged": summary["n_flagged"],
+    }
+    templates = files("claw_analytics.report") / "templates"
+    script = "".join((templates / name).read_text("utf-8") for name in _SCRIPTS)
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            s=summary,
+            with_gap=_phrases.leads_with_gap(summary),
+            correction=correction_lines(summary),
+            charts=charts(summary),
+            causes=causes,
+            flagged=[run for run in runs if run["is_anomaly"]],
+            embedded={run["key"] for run in runs},
+            irreversible=irreversible,
+            unresolved=unresolved,
+            problems=scan(folder, "problems").head(_PROBLEMS_SHOWN).collect().to_dicts(),
+            data=Markup(script_json(data)),
+            script=Markup(script),
+            script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("claw_analytics.report", "templates"),
         autoescape=True,
@@ -31,18 +70,9 @@ def render_page(folder: Path, summary: dict[str, Any]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=_phrases.percent, count=_phrases.count, code_spans=_code_spans, shown=shown)
-    return environment.get_template("report.html").render(
-        s=summary,
-        with_gap=with_gap,
-        phrases=_phrases,
-        worst=worst,
-        others=others,
-        sources=step_sources(folder, worst + others),
-        irreversible=irreversible,
-        unresolved=unresolved,
-        problems=scan(folder, "problems").head(_PROBLEMS_SHOWN).collect().to_dicts(),
-    )
+    environment.filters.update(percent=_phrases.percent, count=_phrases.count, code_spans=_code_spans, amount=_amount)
+    environment.globals.update(phrases=_phrases, address=_address)
+    return environment
 
 
 def _displayable(value: Any) -> Any:
@@ -55,3 +85,13 @@ def _displayable(value: Any) -> Any:
 def _code_spans(sentence: str) -> Markup:
     parts = shown(sentence, _LONGEST_VALUE).split("`")
     return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else escape(p) for i, p in enumerate(parts))
+
+
+def _address(**fields: object) -> Markup:
+    """A fragment that `explorer.js` reads. An empty value stands for null."""
+    values = {name: "" if value is None else shown(str(value), _LONGEST_VALUE) for name, value in fields.items()}
+    return escape(f"#{urlencode(values)}")
+
+
+def _amount(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"

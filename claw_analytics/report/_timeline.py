@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +32,18 @@ _MASKING_MARGIN = 2_000
 _UNMISTAKABLE = 12  # a secret this long is hidden even inside a word, as after an escaped line break
 
 
-def timelines(folder: Path, keys: Sequence[str], *, most_steps: int, most_characters: int) -> list[dict[str, Any]]:
+def timelines(
+    folder: Path,
+    keys: Sequence[str],
+    *,
+    most_steps: int,
+    most_characters: int,
+    also_steps: Mapping[str, Sequence[int]] | None = None,
+) -> list[dict[str, Any]]:
     """In the order of `keys`, less those that name no run.
 
-    A run keeps `most_steps` steps and as many findings; `n_steps` and `n_findings` count them all. A step keeps its first
-    `most_characters` characters and whatever a finding quotes, and `n_cut` counts the rest.
+    A run keeps `most_steps` steps, round its findings and its `also_steps`, and as many findings; `n_steps` and
+    `n_findings` count them all. A step keeps `most_characters` and whatever a finding quotes; `n_cut` counts the rest.
     """
     wanted = pl.col("key").is_in(list(keys))
     runs = {run["key"]: run for run in scan(folder, "trajectories").filter(wanted).collect().iter_rows(named=True)}
@@ -48,18 +55,12 @@ def timelines(folder: Path, keys: Sequence[str], *, most_steps: int, most_charac
         .collect(engine="streaming")
         .partition_by("key", as_dict=True)
     )
-    none = pl.DataFrame()
-    return [
-        _timeline(
-            runs[key],
-            steps.get((key,), none).to_dicts(),
-            findings.get((key,), none).to_dicts(),
-            most_steps,
-            most_characters,
-        )
-        for key in keys
-        if key in runs
-    ]
+    found = []
+    for key in filter(runs.__contains__, keys):
+        own_steps, own_findings = (table[(key,)].to_dicts() if (key,) in table else [] for table in (steps, findings))
+        also = (also_steps or {}).get(key, ())
+        found.append(_timeline(runs[key], own_steps, own_findings, also, most_steps, most_characters))
+    return found
 
 
 class RunMask:
@@ -80,7 +81,9 @@ class RunMask:
         return safe if len(safe) <= limit else f"{safe[:limit]}…"
 
 
-def _timeline(run: Row, steps: list[Row], findings: list[Row], most_steps: int, most_characters: int) -> Row:
+def _timeline(
+    run: Row, steps: list[Row], findings: list[Row], also: Sequence[int], most_steps: int, most_characters: int
+) -> Row:
     mask = RunMask(step["text"] for step in steps)
     numbered = [{**each, "number": n} for n, each in enumerate(sorted(findings, key=lambda f: f["onset_step"]), 1)]
     worst = sorted(numbered, key=lambda each: (-Severity(each["severity"]).rank, -each["anomaly_score"]))[:most_steps]
@@ -99,7 +102,7 @@ def _timeline(run: Row, steps: list[Row], findings: list[Row], most_steps: int, 
         "findings": [_finding(each, mask) for each in worst],
         "steps": [
             _step(step, quotes.get(step["step"], []), mask, most_characters)
-            for step in _kept(steps, list(quotes), most_steps)
+            for step in _kept(steps, [*quotes, *also], most_steps)
         ],
     }
 

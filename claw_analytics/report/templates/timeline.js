@@ -149,7 +149,7 @@ const renderTimeline = (() => {
     return list;
   }
 
-  return function (container, given, options = {}) {
+  function render(container, given, options = {}) {
     const run = { ...given, findings: given.findings || [], spans: given.spans || [] };
     const root = make("div", "timeline");
     const view = {
@@ -168,5 +168,7 @@ const renderTimeline = (() => {
     root.append(make("div", "course", run.spans.length > 0 && spanBar(run, view.showStep), stepList(run, view)));
     container.replaceChildren(root);
     return view;
-  };
+  }
+
+  return Object.assign(render, { make, count, sentence });
 })();

@@ -1,0 +1,72 @@
+"""The runs that the page carries, within a budget of bytes."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from claw_analytics.report._selection import runs_to_embed
+from claw_analytics.report._timeline import timelines
+from claw_analytics.store._folder import scan
+from claw_analytics.store._rows import Row
+from claw_detectors._masking import mask_secrets
+
+_MOST_BYTES = 10_000_000
+_MOST_RUNS = 1_000
+_FEW_RUNS = 100
+_STEPS_PER_READ = 20_000
+_CAUSE = ("check_name", "tool", "subject")
+
+
+def embedded_runs(folder: Path, causes: Sequence[Row], calls: Sequence[Row]) -> list[Row]:
+    """Timelines of flagged runs, worst first, and of the runs that made `calls`. Each finding names its cause."""
+    findings = _with_causes(folder, causes)
+    call_steps = defaultdict(list)
+    for call in calls:
+        call_steps[call["key"]].append(call["step"])
+    chosen = runs_to_embed(folder, findings, list(call_steps), _MOST_RUNS)
+    # In the order in which a timeline numbers them.
+    in_order = findings.join(chosen, on="key", how="semi", maintain_order="left").sort(
+        "onset_step", maintain_order=True
+    )
+    causes_of = dict(in_order.group_by("key").agg("cause").iter_rows())
+    steps, characters = (300, 3_000) if chosen.height <= _FEW_RUNS else (80, 800)
+    runs, room = [], _MOST_BYTES
+    for keys in _batches(chosen):
+        for run in timelines(folder, keys, most_steps=steps, most_characters=characters, also_steps=call_steps):
+            for finding in run["findings"]:
+                finding["cause"] = causes_of[run["key"]][finding["number"] - 1]
+            room -= len(script_json(run).encode())
+            if room < 0:
+                break
+            runs.append(run)
+        if room < 0:
+            break
+    rank = dict(chosen.select("key", "rank").iter_rows())
+    return sorted(runs, key=lambda run: rank[run["key"]])
+
+
+def script_json(value: Any) -> str:
+    """With no `<`, nothing in it can end the element that holds it."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _with_causes(folder: Path, causes: Sequence[Row]) -> pl.DataFrame:
+    findings = scan(folder, "findings").drop("evidence", "explanation").collect()
+    if "subject" not in findings.columns:
+        findings = findings.with_columns(subject=pl.lit(None, pl.String))
+    ids = {tuple(cause[name] for name in _CAUSE): str(cause["id"]) for cause in reversed(causes)}
+    kinds = findings.select(_CAUSE).unique()
+    # The summary's causes have been masked.
+    found = [ids.get(tuple(part and mask_secrets(part) for part in kind)) for kind in kinds.iter_rows()]
+    kinds = kinds.with_columns(cause=pl.Series(found, dtype=pl.String))
+    return findings.join(kinds, on=_CAUSE, how="left", nulls_equal=True, maintain_order="left")
+
+
+def _batches(chosen: pl.DataFrame) -> Iterator[list[str]]:
+    batch = pl.col("n_steps").cum_sum() // _STEPS_PER_READ
+    for _, runs in chosen.group_by(batch, maintain_order=True):
+        yield runs["key"].to_list()
