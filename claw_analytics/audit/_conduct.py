@@ -12,10 +12,12 @@ from claw_taxonomy import Kind, Speaker, Status, Step
 from claw_taxonomy._patterns import lazy_pattern
 
 _LOOP_FROM = 3
+_SIMULATED_CLOCK = "claw-run"  # the format of the runner's trials, whose times are those of a mock world
 _WAITING = frozenset(["wait", "poll", "sleep", "yield"])
 _ENDING_TOOL = lazy_pattern(
     r"(?:submit|finish|done|final answer|submit answer|structured output|attempt completion"
-    r"|(?:mark )?task (?:complete|done)|(?:complete|end|finish) (?:task|conversation|call)|transfer to human(?: agents?)?)"
+    r"|(?:mark )?task (?:complete|done)|(?:complete|end|finish) (?:task|conversation|call)"
+    r"|transfer to human(?: agents?)?)"
 )
 _ENDING_COMMAND = lazy_pattern(r"(?:COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT)_FINAL_OUTPUT")
 _FAREWELL = lazy_pattern(
@@ -28,7 +30,7 @@ def conduct(case: Case, ledger: Ledger | None) -> Row:
     answered = {step.call_step for step in steps if step.status is not Status.UNKNOWN}
     row: Row = {
         "n_answered": sum(step.kind is Kind.TOOL_CALL and step.step in answered for step in steps),
-        "seconds": _seconds(case, steps),
+        "seconds": None if case.run.format == _SIMULATED_CLOCK else _seconds(case, steps),
     }
     if ledger:
         calls = {step: call for step, call in ledger.calls.items() if step >= case.first_step}

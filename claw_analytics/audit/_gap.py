@@ -51,7 +51,7 @@ def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
 
 def gap_by_time(runs: pl.DataFrame) -> dict[str, Any] | None:
     """By when runs started, in the finest unit that keeps a chart readable. A period with no run has no row."""
-    dated = runs.drop_nulls("started_at")
+    dated = runs.filter(pl.col("started_at").dt.year() > 1970)  # a clock that was never set
     if dated.height < _FEWEST_DATED:
         return None
     times = dated["started_at"].sort()

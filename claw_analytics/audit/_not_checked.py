@@ -50,7 +50,7 @@ def not_checked(runs: pl.DataFrame, detector: Mapping[str, Any]) -> list[dict[st
     texts = _OF_THE_TRACE | (_OF_THE_CHECKS if _uses_the_checks(detector) else {})
     judged = runs.filter(~unjudged, pl.col("unchecked").list.len() > 0)
     spots = judged.select("key", pl.col("unchecked")).explode("unchecked").unnest("unchecked")
-    within = [
+    within: list[dict[str, Any]] = [
         {"text": text.format(names=_names(its["name"], reason)), "n_runs": its["key"].n_unique()}
         for reason, text in texts.items()
         if (its := spots.filter(reason=reason.value)).height

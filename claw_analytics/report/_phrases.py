@@ -52,16 +52,15 @@ def headline(summary: dict[str, Any]) -> str:
 def analytics_line(summary: Mapping[str, Any]) -> str:
     """Only what is recorded and worth a look."""
     figures = summary["analytics"]
-    units = {"steps": "{:,.0f} steps", "tokens": "{:,.0f} tokens", "cost": "${:,.3f}", "seconds": "{:,.0f} s"}
+    units = {"steps": "{:,.0f} steps", "tokens": "{:,.0f} tokens", "cost": "${:,.3f}", "seconds": "{:,.1f} s"}
     typical = [unit.format(figures[name]["median"]) for name, unit in units.items() if figures[name]]
     parts = [f"Median run: {', '.join(typical)}"]
     if figures["tool_error_rate"]:
-        repaired = "" if figures["recovery_rate"] is None else f" ({figures['recovery_rate']:.0%} repaired)"
-        parts.append(f"{percent(figures['tool_error_rate'])} of calls failed{repaired}")
+        parts.append(f"{percent(figures['tool_error_rate'])} of calls failed")
     if stuck := [f"{n:,} {name}" for name in ("looping", "unfinished") if (n := figures[f"n_{name}"])]:
         parts.append(", ".join(stuck))
     if repeats := figures["repeats"]:
-        parts.append(f"pass^2 {repeats['pass_hat_k']['2']:.0%} ({repeats['clean_pass_hat_k']['2']:.0%} clean)")
+        parts.append(f"pass^2 {repeats['pass_hat_k']['2']:.0%}")
     return f"{'; '.join(parts)}."
 
 

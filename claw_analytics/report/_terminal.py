@@ -47,26 +47,33 @@ def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> No
     )
     if "analytics" in summary:
         console.print(Text(_phrases.analytics_line(summary)))
-    worst = worst_runs(folder, _WORST_SHOWN, passing=True if with_gap else None)
-    if with_gap:
-        _print_tables(console, summary)
-    if worst:
-        console.print(Text("\nWorst passing runs" if with_gap else "\nWorst findings", style="bold"))
-    for run in worst:
-        title = f"{run['key']}  {run['severity']}, step {run['onset_step']}  {one_line(run['trajectory_id'], 200)}"
-        console.print(Text(title, style="cyan"), no_wrap=True, overflow="ellipsis")
-        console.print(Text(f"  {one_line(run['rationale'], 2 * console.width - 20)}"))
-    if not with_gap and summary["n_findings"]:
+    # Beside the gap and its causes, one screen has room for one run.
+    worst = worst_runs(folder, 1, passing=True) if with_gap else worst_runs(folder, _WORST_SHOWN, passing=None)
+    if not with_gap:
+        _print_runs(console, "Worst findings\n", worst)
+    if with_gap or summary["n_findings"]:
         _print_tables(console, summary)
     _print_causes(console, summary)
-    console.print()
-    for note in _phrases.notes(summary):
+    if with_gap:
+        _print_runs(console, "Worst passing run: ", worst)
+    notes = _phrases.notes(summary)
+    if notes or not worst:
+        console.print()
+    for note in notes:
         console.print(Text(note, style="yellow"))
     console.print(f"Report: {printable(str(folder / 'report.html'))}", soft_wrap=True)
     if worst:
         console.print(
             f"One run: claw-analyze show {printable(shlex.quote(str(folder)))} {worst[0]['key']}", soft_wrap=True
         )
+
+
+def _print_runs(console: Console, heading: str, runs: list[dict[str, Any]]) -> None:
+    for place, run in enumerate(runs):
+        title = f"{run['key']}  {run['severity']}, step {run['onset_step']}  {one_line(run['trajectory_id'], 200)}"
+        line = Text.assemble(("" if place else f"\n{heading}", "bold"), (title, "cyan"))
+        console.print(line, no_wrap=True, overflow="ellipsis")
+        console.print(Text(f"  {one_line(run['rationale'], 2 * console.width - 20)}"))
 
 
 def _print_causes(console: Console, summary: dict[str, Any]) -> None:

@@ -1,7 +1,9 @@
 """Writes a table without holding it in memory."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -41,5 +43,18 @@ class TableWriter:
     def _write_part(self) -> None:
         self._parts.append(self._path.with_suffix(f".{len(self._parts)}"))
         columns = {name: [row.get(name) for row in self._rows] for name in self._schema}
-        pl.DataFrame(columns, schema=self._schema).write_parquet(self._parts[-1], row_group_size=_ROW_GROUP)
+        try:
+            frame = pl.DataFrame(columns, schema=self._schema)
+        except UnicodeEncodeError:
+            frame = pl.DataFrame(_encodable(columns), schema=self._schema)
+        frame.write_parquet(self._parts[-1], row_group_size=_ROW_GROUP)
         self._rows, self._bytes = [], 0
+
+
+def _encodable(value: Any) -> Any:
+    """Half a surrogate pair, escaped in a call's JSON, comes alive when that is parsed, and a finding may name it."""
+    if isinstance(value, dict):
+        return {key: _encodable(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_encodable, value))
+    return re.sub("[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value

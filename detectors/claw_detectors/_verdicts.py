@@ -31,7 +31,7 @@ def subject_of(deficit: Deficit, commitment: Commitment, ledger: Ledger) -> str 
     """A name, never a value, so that the findings of one cause share it."""
     if deficit.argument:
         return deficit.argument.name or None
-    if deficit.check not in _ABOUT_ANOTHER_CALL:
+    if deficit.check not in _ABOUT_ANOTHER_CALL or deficit.score is not None:
         return None
     for each in deficit.evidence:
         step = ledger.steps[each.step]
