@@ -92,5 +92,8 @@ def test_a_report_says_flagged_until_it_has_a_sample_and_keeps_its_reviews(tmp_p
     assert (summary["gap"]["rate"], summary["corrected_gap"]["rate"]) == pytest.approx((1 / 3, 0.1))
     assert "Corrected gap: 10.0%" in cli(traces).stdout and len(read_reviews(folder)) == 30
 
+    cli("train", traces, "--labels", folder / "reviews.jsonl", "--out", "mine")
+    assert "trained on 30 runs of the sample" in " ".join(cli(traces, "--detector", "mine").stdout.split())
+
     (folder / "reviews.jsonl").write_text('{"id": "x"}\n')
     assert "reviews.jsonl, line 1: is_anomaly" in cli(traces, status=2).stderr

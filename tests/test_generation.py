@@ -18,7 +18,7 @@ from claw_runner.generation.families import FAMILIES
 from claw_runner.generation.noise import NOISES
 from claw_runner.tasks._loading import load_tasks
 from claw_services import World
-from conftest import command
+from commands import command
 
 PERSONA = (BUNDLED_PERSONAS / "account-manager.yaml").read_text("utf-8")
 FIXTURE = Path(__file__).parent / "fixtures/build-v1"

@@ -144,7 +144,10 @@ def report_on(
                 "n_problems": len(inputs.problems),
                 "n_unmatched_outcomes": unmatched,
             }
-            _write_reports(staging, staging, context, read_reviews(folder))
+            reviews = read_reviews(folder)
+            sampled = (key for key, review in reviews.items() if review.queue == "random")
+            context["n_sampled_trained_on"] = sum(map(judging.detector._was_trained_on, sampled))
+            _write_reports(staging, staging, context, reviews)
     except BaseException:
         if out is None:
             shutil.rmtree(folder, ignore_errors=True)

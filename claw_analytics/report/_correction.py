@@ -15,7 +15,8 @@ def correction_lines(summary: Mapping[str, Any]) -> list[str]:
     needed = [each for each in gap["reviews_needed"] if (each["n_reviews"] or 0) > gap["n_reviewed"]]
     plan = ", ".join(f"{each['n_reviews']:,} for ±{100 * each['half_width']:g}" for each in needed[:3])
     if gap["rate"] is None:
-        begun = f" {count(gap['n_reviewed'], 'review')} so far." if gap["n_reviewed"] else ""
+        undecided = f", {gap['n_unsure']:,} of them undecided" if gap["n_unsure"] else ""
+        begun = f" {count(gap['n_reviewed'], 'run')} sampled so far{undecided}." if gap["n_reviewed"] else ""
         advice = f" Random reviews would measure the true one: about {plan} points." if plan else ""
         return [f"This is the flagged rate.{advice}{begun} See `claw-analyze review`."]
     lines = [
@@ -24,6 +25,8 @@ def correction_lines(summary: Mapping[str, Any]) -> list[str]:
     ]
     if gap["basis"] != "reviews":
         lines.append("It estimates what the model would say of every run, with the model's own mistakes in it.")
+    if n_seen := summary.get("n_sampled_trained_on"):
+        lines.append(f"The detector was trained on {count(n_seen, 'run')} of the sample, which can bias the estimate.")
     if gap["n_unsure"]:
         lines.append(f"{count(gap['n_unsure'], 'run')} in it could not be decided, and the interval allows for either.")
     return [*lines, f"Reviews in all for a narrower one: about {plan} points."] if plan else lines

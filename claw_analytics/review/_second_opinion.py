@@ -14,7 +14,7 @@ from claw_taxonomy import InputError
 
 
 def have_judged(audit: Audit, judge: Detector, size: int, *, progress: bool = False) -> None:
-    """The first `size` runs of the random queue, but for those with a verdict. Each is on disk as it comes."""
+    """The first `size` runs of the random queue, but for those with a verdict."""
     if size < 1:
         raise InputError("a sample has one run or more")
     if judge._facts()["fingerprint"] == audit.summary["detector"]["fingerprint"]:
