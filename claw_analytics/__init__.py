@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from claw_analytics.audit._analysis import analyze
     from claw_analytics.audit._audit import Audit
     from claw_analytics.audit._config import Config
+    from claw_analytics.comparison._comparison import Comparison, compare
     from claw_analytics.guard._decision import Concern, Decision
     from claw_analytics.guard._guard import Guard
     from claw_analytics.guard._policy import Rule
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "analyze": "claw_analytics.audit._analysis",
     "Audit": "claw_analytics.audit._audit",
+    **dict.fromkeys(["compare", "Comparison"], "claw_analytics.comparison._comparison"),
     "Config": "claw_analytics.audit._config",
     **dict.fromkeys(["evaluate", "Evaluation"], "claw_analytics.supervision._evaluation"),
     "export": "claw_analytics.supervision._export",
@@ -47,6 +49,7 @@ __all__ = [
     "Audit",
     "Cascade",
     "Commitment",
+    "Comparison",
     "Concern",
     "Config",
     "Decision",
@@ -61,6 +64,7 @@ __all__ = [
     "Step",
     "Trajectory",
     "analyze",
+    "compare",
     "estimate_labelling",
     "evaluate",
     "export",

@@ -22,9 +22,27 @@ def analyze(
     budget: _detectors.Budget = None,
     settings: _detectors.Settings = None,
     config: _options.ConfigFile = None,
+    fail_on_gap: Annotated[
+        str | None, Option(metavar="RATE", help="Exit 1 if more of the passing runs are flagged: 0.1, or 10%.")
+    ] = None,
+    fail_on_severity: Annotated[
+        str | None, Option(metavar="LEVEL", help="Exit 1 on a finding this bad or worse: low, medium, high, critical.")
+    ] = None,
+    allow_incomplete: _options.AllowIncomplete = False,
+    markdown: _options.Markdown = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML: a case for each gate and run.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the findings as CSV.")] = None,
     as_json: _options.AsJson = False,
 ) -> None:
     """Judge the runs under the paths, and write a report folder."""
+    from claw_analytics.gates import _csv, _gates, _junit, _markdown
+    from claw_analytics.gates._ending import end_with
+    from claw_analytics.gates._outputs import Outputs
+
+    most_gap = None if fail_on_gap is None else _gates.parse_gap(fail_on_gap)
+    least_severity = None if fail_on_severity is None else _gates.parse_severity(fail_on_severity)
+    inputs = [*paths, *filter(None, (outcomes, config))]
+    outputs = Outputs({"--markdown": markdown, "--junit": junit, "--csv": csv}, as_json=as_json, inputs=inputs, out=out)
     audit = ca.analyze(
         paths,
         out=out,
@@ -36,7 +54,21 @@ def analyze(
         config=config,
         progress=True,
     )
-    _print(out, audit.summary, as_json)
+    gates = []
+    if most_gap is not None:
+        gates.append(_gates.gap_gate(audit, most_gap, allow_incomplete=allow_incomplete))
+    if least_severity is not None:
+        gates.append(_gates.severity_gate(audit, least_severity, allow_incomplete=allow_incomplete))
+    outputs.write(
+        {
+            "--markdown": lambda: _markdown.audit_markdown(audit, gates),
+            "--junit": lambda: _junit.junit_xml(audit, gates),
+            "--csv": lambda: _csv.findings_csv(audit),
+        }
+    )
+    if not outputs.printed:
+        _print(out, audit.summary, as_json)
+    end_with(gates)
     if not audit.summary["n_judged"] and (detector == "judge" or base_url):
         raise ca.InputError(f"the model judged no run. The first: {audit.trajectories['rationale'][0]}")
 

@@ -7,11 +7,13 @@ import typer
 from claw_analytics.cli import (
     _analyze,
     _claude_code,
+    _compare,
     _export,
     _inspect,
     _label,
     _openclaw,
     _replay,
+    _review,
     _serve,
     _supervision,
 )
@@ -21,6 +23,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": _analyze.analyze,
     "show": _inspect.show,
     "sql": _inspect.sql,
+    "compare": _compare.compare,
+    "review": _review.review,
     "evaluate": _supervision.evaluate,
     "train": _supervision.train,
     "label": _label.label,

@@ -21,3 +21,7 @@ ConfigFile = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Mode = Annotated[str, Option(metavar="warn|block", help="`warn` only speaks; `block` also stops the call or reply.")]
 Split = Annotated[str | None, Option(metavar="NAME", help="Use only the labels whose `split` is this.")]
+Markdown = Annotated[Path | None, Option(metavar="FILE", help="Write Markdown for a pull request; - is stdout.")]
+AllowIncomplete = Annotated[
+    bool, Option("--allow-incomplete", help="Let a gate pass on what was judged, though some runs or files were not.")
+]
