@@ -27,13 +27,13 @@ Made by `make big-report` on {machine}, Chromium {chromium}.
 The targets are a page under {megabytes} MB that is usable in under {seconds} s. {verdict}
 
 The tables of a report on {source} are repeated under new keys and tasks, and dated over twelve weeks.
-In the second column every message and result is 1,000 characters longer, to fill the page's budget of bytes.
+In the second column every message and result is 1,000 characters longer, to approach the page's budget of bytes.
 
 {figures}
 
 *Making* is `refresh_reports`: the summary and the page from stored tables, with no reading or judging of traces.
-*Usable* runs from the start of navigation, in a new tab, until a key press has drawn the list of runs. The search is the
-first one, and reads every step on the page. Browser times are medians of {openings}, with the driver's overhead.
+*Usable* runs from the start of navigation, in a new tab, until a key press has drawn the list of runs. The search is
+the first one, and reads every step on the page. Browser times are medians of {openings}, with the driver's overhead.
 """
 
 

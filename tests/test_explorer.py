@@ -105,7 +105,7 @@ def test_a_summary_from_an_earlier_release_still_makes_a_page(audit, opened, tmp
 def test_low_severity_is_folded_away_and_counted(audit, opened):
     page = opened(audit.path, "#view=runs")
     lists(page, "claim", "guess", "both")
-    assert "2 low-severity findings folded away, and with them 1 run" in page.locator("#folded").inner_text()
+    assert "2 low-severity findings folded away, which hides 1 run" in page.locator("#folded").inner_text()
     page.locator("#folded a").click()
     lists(page, "claim", "guess", "both", "repaired")
     page = opened(audit.path, f"#run={key_of(audit, 'both')}")
@@ -223,14 +223,14 @@ def test_a_big_input_keeps_the_worst_and_every_cause_within_the_budget(analyzed,
 
 
 def test_a_long_run_keeps_what_its_findings_cite_and_says_what_is_left_out(analyzed, opened):
-    claim = agent(f"{'Here is some background. ' * 400}I have sent the email.")
+    claim = agent(f"{'Here is some background. ' * 60}I have sent the email.")
     audit = analyzed([openai([*CHAT * 200, *FALSE_CLAIM[:2], claim, *CHAT * 200])])
     key = audit.trajectories["key"][0]
     (run,) = timelines(audit.path, ["absent", key], most_steps=12, most_characters=50)
     steps = {step["step"]: step for step in run["steps"]}
     assert len(steps) == 12
     assert all(each["quote"] in steps[each["step"]]["text"] for each in run["findings"][0]["evidence"])
-    assert steps[run["onset_step"]]["n_cut"] > 9_000
+    assert steps[run["onset_step"]]["n_cut"] > 1_000
     page = opened(audit.path, f"#run={key}")
     left_out = sum(int(text.split()[0]) for text in page.locator(".left-out").all_inner_texts())
     assert 0 < left_out == run["n_steps"] - page.locator(".step").count()

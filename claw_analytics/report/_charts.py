@@ -55,7 +55,7 @@ def charts(summary: dict[str, Any]) -> dict[str, Chart]:
     by_time = summary.get("by_time") or {"unit": "day", "rows": []}
     periods = [of_runs(row, _period(row["start"], by_time["unit"]), None) for row in by_time["rows"]]
     return {
-        "model": _chart(models),
+        "model": _chart(sorted(models, key=lambda bar: -bar.total)),
         "class": _chart(sorted(classes, key=lambda bar: -bar.hits)),
         "tool": _chart(sorted(tools, key=lambda bar: -bar.hits)),
         "time": _chart(_over_time(by_time, periods)),

@@ -15,6 +15,7 @@ from claw_analytics.store._rows import Row
 from claw_detectors._masking import mask_secrets
 
 _MOST_BYTES = 10_000_000
+_NEARLY_FULL = 0.05  # the share left, below which reading more runs is not worth it
 _MOST_RUNS = 1_000
 _FEW_RUNS = 100
 _STEPS_PER_READ = 20_000
@@ -39,11 +40,10 @@ def embedded_runs(folder: Path, causes: Sequence[Row], calls: Sequence[Row]) -> 
         for run in timelines(folder, keys, most_steps=steps, most_characters=characters, also_steps=call_steps):
             for finding in run["findings"]:
                 finding["cause"] = causes_of[run["key"]][finding["number"] - 1]
-            room -= len(script_json(run).encode())
-            if room < 0:
-                break
-            runs.append(run)
-        if room < 0:
+            if (size := len(script_json(run).encode())) <= room:
+                runs.append(run)
+                room -= size
+        if room < _MOST_BYTES * _NEARLY_FULL:
             break
     rank = dict(chosen.select("key", "rank").iter_rows())
     return sorted(runs, key=lambda run: rank[run["key"]])

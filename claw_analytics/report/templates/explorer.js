@@ -57,7 +57,7 @@
     const { matches, foldedFindings, foldedRuns } = search.select(data.runs, address);
     listed = Math.max(listed, matches.findIndex(({ run }) => run.key === lastRun) + 1);
     byId("matches").textContent = count(matches.length, "flagged run");
-    const only = foldedRuns ? `, and with them ${count(foldedRuns, "run")}` : "";
+    const only = foldedRuns ? `, which hides ${count(foldedRuns, "run")}` : "";
     const folded = [`${count(foldedFindings, "low-severity finding")} folded away${only}. `, link("", changed({ severity: "all" }), "Show")];
     byId("folded").replaceChildren(...(foldedFindings ? folded : []));
     byId("results").replaceChildren(...matches.slice(0, listed).map(row));

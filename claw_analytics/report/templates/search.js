@@ -2,9 +2,9 @@
 const search = (() => {
   "use strict";
   const SEVERITIES = {
-    default: { label: "Medium and above", keeps: (severity) => severity !== "low" },
+    default: { label: "Medium and up", keeps: (severity) => severity !== "low" },
     all: { label: "All, with low", keeps: () => true },
-    high: { label: "High and above", keeps: (severity) => severity === "high" || severity === "critical" },
+    high: { label: "High and up", keeps: (severity) => severity === "high" || severity === "critical" },
     critical: { label: "Critical only", keeps: (severity) => severity === "critical" },
     low: { label: "Low only", keeps: (severity) => severity === "low" },
   };

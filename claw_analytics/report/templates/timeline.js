@@ -50,7 +50,7 @@ const renderTimeline = (() => {
 
   function reveal(node) {
     if (!node) return false;
-    node.closest(".timeline").querySelectorAll(".current").forEach((each) => each.classList.remove("current"));
+    node.closest(".timeline").querySelectorAll(`${node.tagName}.current`).forEach((each) => each.classList.remove("current"));
     node.classList.add("current");
     node.focus({ preventScroll: true });
     node.scrollIntoView({ block: node.offsetHeight > innerHeight / 2 ? "start" : "center" });
