@@ -1,10 +1,12 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import claw_analytics as ca
+from claw_analytics.cli._app import run_command
 from claw_analytics.comparison._difference import Observations, paired_difference
 from claw_detectors._intervals import paired_interval
 from traces import CLEAN, FALSE_CLAIM, NEVER_ACTED, openai, write
@@ -35,6 +37,21 @@ def report(tmp_path):
         return ca.analyze(write(tmp_path / f"{name}.jsonl", records), out=tmp_path / name, **options)
 
     return make
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """In this process, which is quicker."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as ending:
+            run_command(list(arguments))
+        stdout, stderr = capsys.readouterr()
+        assert ending.value.code == status, stderr
+        return SimpleNamespace(stdout=stdout, stderr=stderr)
+
+    return run
 
 
 @pytest.fixture
