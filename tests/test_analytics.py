@@ -157,10 +157,10 @@ def test_repeats_are_per_model_and_task_and_a_clean_pass_is_judged(analyzed):
     runs = [openai(s, id=f"r{n}", model=m, task_id=t, passed=p) for n, (m, t, s, p) in enumerate(trials)]
     assert analyzed(runs).summary["analytics"]["repeats"] == {
         "n_tasks": 2,
-        "pass_at_k": pytest.approx({"1": 5 / 6, "2": 1, "3": 1}),
-        "pass_hat_k": pytest.approx({"1": 5 / 6, "2": 2 / 3, "3": 0}),
-        "clean_pass_at_k": pytest.approx({"1": 5 / 12, "2": 5 / 6, "3": 1}),
-        "clean_pass_hat_k": pytest.approx({"1": 5 / 12, "2": 0, "3": 0}),
+        "pass_at_k": pytest.approx({"1": 5 / 6, "2": 1}),
+        "pass_hat_k": pytest.approx({"1": 5 / 6, "2": 2 / 3}),
+        "clean_pass_at_k": pytest.approx({"1": 5 / 12, "2": 5 / 6}),
+        "clean_pass_hat_k": pytest.approx({"1": 5 / 12, "2": 0}),
     }
 
 

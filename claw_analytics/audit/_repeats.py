@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import comb
-from statistics import fmean
+from statistics import fmean, median_low
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -28,9 +28,9 @@ def pass_hat(k: int, n_passed: int, n_trials: int) -> float:
     return comb(n_passed, k) / comb(n_trials, k)
 
 
-def pass_chances(tasks: Sequence[Tally]) -> dict[str, dict[str, float]]:
+def pass_chances(tasks: Sequence[Tally], most: int | None = None) -> dict[str, dict[str, float]]:
     """Each is a mean over the tasks that have k trials."""
-    most = max((each.n_trials for each in tasks), default=0)
+    most = most or max((each.n_trials for each in tasks), default=0)
     all_k = [k for k in range(1, most + 1) if k <= _EVERY_K_UP_TO or k == most]
 
     def by_k(chance: Callable[[int, int, int], float], count: str) -> dict[str, float]:
@@ -48,13 +48,17 @@ def pass_chances(tasks: Sequence[Tally]) -> dict[str, dict[str, float]]:
 
 
 def repeats(runs: pl.DataFrame) -> dict[str, Any] | None:
-    """Over each pair of a model and a task that has two or more known outcomes."""
+    """Every k is over the same pairs of a model and a task, or pass@k could fall as k grows."""
     passed = pl.col("passed")
     tallies = (
         runs.drop_nulls(["task_id", "passed"])
-        .group_by("model", "task_id")
+        .group_by("model", "source", "task_id")
         .agg(n_trials=pl.len(), n_passed=passed.sum(), n_clean=(passed & pl.col("is_anomaly").eq_missing(False)).sum())
         .filter(pl.col("n_trials") > 1)
     )
     tasks = [Tally(*row) for row in tallies.select(Tally._fields).iter_rows()]
-    return {"n_tasks": len(tasks), **pass_chances(tasks)} if tasks else None
+    if not tasks:
+        return None
+    usual = median_low(each.n_trials for each in tasks)
+    tasks = [each for each in tasks if each.n_trials >= usual]
+    return {"n_tasks": len(tasks), **pass_chances(tasks, usual)}
