@@ -146,6 +146,12 @@ def test_other_detectors_are_refused(report, tmp_path, cli, change):
     assert "different detectors" in done.stderr and not done.stdout
 
 
+def test_another_config_is_refused(report, tmp_path):
+    first = report("a", "P")
+    with pytest.raises(ca.InputError, match="one --config"):
+        ca.compare(first, ca.analyze(first.path, config=ca.Config(silence={"reply": ["*"]})))
+
+
 def test_two_models_in_one_report(report, cli):
     audit = report("both", runs("P " * 8, model="old") + runs("G " * 8, model="new"))
     assert ca.compare(audit).summary["a"]["name"] == "new"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from claw_analytics.audit._audit import Audit
-from claw_analytics.audit._config import Config, rules_from
+from claw_analytics.audit._config import Config, fingerprint_of, rules_from
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, OnProgress, StrPath, as_paths
 from claw_analytics.audit._judging import Verdict, as_rows, verdicts
@@ -138,6 +138,7 @@ def report_on(
             context = {
                 "format_version": FORMAT_VERSION,
                 **judging.facts(),
+                "config_fingerprint": fingerprint_of(rules),
                 "since": start and start.isoformat(timespec="seconds"),
                 "n_before_since": len(left_out["earlier"]),
                 "n_undated": len(left_out["undated"]),

@@ -1,6 +1,8 @@
 """A user's settings for the ledger, from Python or from a TOML file."""
 
+import hashlib
 import importlib
+import json
 import runpy
 import tomllib
 from collections.abc import Callable
@@ -59,6 +61,13 @@ def rules_from(config: Config | str | PathLike[str] | None) -> Rules:
         return Rules()
     config = load_config(config)
     return Rules(config.effects, config.silence, config.checks)
+
+
+def fingerprint_of(rules: Rules) -> str:
+    """A check of the user's own counts by its name alone."""
+    silenced = {tool: sorted(names) for tool, names in rules.silence.items()}
+    content = json.dumps([dict(rules.effects), silenced, sorted(map(check_name, rules.checks))], sort_keys=True)
+    return hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
 
 
 def _read(path: Path) -> Config:

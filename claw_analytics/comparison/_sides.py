@@ -94,6 +94,8 @@ def _check_detectors(a: Audit, b: Audit) -> None:
             f"A and B were judged by different detectors: {first} and {second}. "
             "Judge both with one: `claw-analyze DIR --out NEW` reads a report folder"
         )
+    if len({audit.summary.get("config_fingerprint") for audit in (a, b)} - {None}) > 1:
+        raise InputError("A and B were judged with different effects, silences or checks; give both one --config")
 
 
 def _check_pass_thresholds(paired: pl.DataFrame) -> None:

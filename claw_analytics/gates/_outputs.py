@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from claw_analytics._atomic import replace_file
 from claw_analytics.gates._shortfalls import looks_like_a_trace
-from claw_analytics.guard.claude_code._atomic import replace_file
 from claw_analytics.store._folder import MARKER, is_report
 from claw_taxonomy import InputError
 

@@ -97,9 +97,7 @@ def notes(summary: dict[str, Any]) -> list[str]:
             "or a model gave no answer; not counted as clean."
         )
     if unplaced := summary["n_flagged_without_finding"]:
-        found.append(
-            f"{count(unplaced, 'run')} flagged with no step named: counted as flagged, but in no cause."
-        )
+        found.append(f"{count(unplaced, 'run')} flagged with no step named: counted as flagged, but in no cause.")
     if summary["n_subagents"] and leads_with_gap(summary):
         found.append(f"The gap leaves out {count(summary['n_subagents'], 'subagent run')}: subagents have no outcome.")
     if summary["n_partial_rewards"]:

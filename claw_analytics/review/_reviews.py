@@ -7,7 +7,7 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_taxonomy import AnomalyType, InputError, Severity
 
 REVIEWS = "reviews.jsonl"

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from claw_analytics._atomic import replace_file
 from claw_analytics.guard._policy import MODES, one_of
 from claw_analytics.guard._settings import load_settings
-from claw_analytics.guard.claude_code._atomic import replace_file
 from claw_analytics.guard.claude_code._event import BEFORE_A_CALL, EVENTS
 from claw_analytics.guard.claude_code._flags import HOST, Flags
 from claw_taxonomy import InputError

@@ -69,7 +69,7 @@ class Setup:
                     return {part: found[part] for part in _PARTS}
         config = self._validated()
         if kept:
-            from claw_analytics.guard.claude_code._atomic import replace_file
+            from claw_analytics._atomic import replace_file
 
             with suppress(OSError):
                 replace_file(kept, json.dumps({"version": version, **config}).encode())

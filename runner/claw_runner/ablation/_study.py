@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_runner.ablation._arms import Switches, arms_for
 from claw_runner.ablation._pairing import MEASURES, compared, outcomes
 from claw_runner.batches._batch import batch

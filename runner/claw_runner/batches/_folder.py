@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_analytics.store._folder import claim, is_report
 from claw_runner.trial._trial import TRIAL_VERSION, Trial
 from claw_services.core._documents import check_version, read_document

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_analytics.report._progress import counted_progress
 from claw_runner.agents._model import Model
 from claw_runner.generation._growing import further_rounds, plan_for

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 from yamlcore import CCoreDumper
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_analytics.report._progress import counted_progress
 from claw_runner.agents._model import Model
 from claw_runner.generation._building import begin, open_build

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from claw_analytics.guard.claude_code._atomic import replace_file
+from claw_analytics._atomic import replace_file
 from claw_analytics.report._progress import counted_progress
 from claw_runner.generation._building import begin
 from claw_runner.generation._draft import Json

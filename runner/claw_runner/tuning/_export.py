@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from claw_analytics._atomic import replace_file
 from claw_analytics.audit._families import Case
-from claw_analytics.guard.claude_code._atomic import replace_file
 from claw_analytics.readers._fields import encodable, parse_json
 from claw_analytics.store._folder import check_report, scan
 from claw_analytics.supervision._export_masking import RunMask
