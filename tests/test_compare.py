@@ -165,11 +165,30 @@ def test_two_models_in_one_report(report, cli):
     assert "the gap went from 0.0% to 100.0%" in done.stderr
 
 
+def test_the_gate_is_undecided_where_it_could_not_fail_or_tasks_are_missing(report, cli):
+    report("few", "PPPP " * 5), report("collapsed", "GFFF " * 5), report("all", "P " * 9), report("some", "P " * 6)
+    assert (
+        "6 tasks" in cli("compare", "few", "collapsed", "--fail-on-regression", "--allow-incomplete", status=2).stderr
+    )
+    assert "3 tasks of A that B lacks" in cli("compare", "all", "some", "--fail-on-regression", status=2).stderr
+
+
+def test_a_baseline_that_passed_nothing_lets_a_better_agent_through(report, cli):
+    report("a", "F " * 6), report("b", "P " * 6)
+    assert "Gate passed" in cli("compare", "a", "b", "--fail-on-regression").stderr
+
+
+def test_another_mix_of_models_is_refused(report):
+    both = report("both", runs("P P", model="good") + runs("F F", model="weak"))
+    with pytest.raises(ca.InputError, match="--models"):
+        ca.compare(both, report("one", runs("P F", model="good")))
+
+
 def test_the_gate_does_not_pass_on_what_it_did_not_see(report, cli, tmp_path):
-    report("a", "P P"), report("b", "F P?"), report("c", "? ?")
+    report("a", "P " * 6), report("b", "F P? P P P P"), report("c", "? " * 6)
     assert "1 paired run with no outcome" in cli("compare", "a", "b", "--fail-on-regression", status=2).stderr
     done = cli("compare", "a", "b", "--fail-on-regression", "--allow-incomplete", "--markdown", "pr.md")
-    assert "1 task got worse" in done.stdout and "cannot fail" in done.stderr
+    assert "1 task got worse" in done.stdout
     assert "| `t0` | 1, 1 | 100% to 0% |" in (tmp_path / "pr.md").read_text()
     assert "no gap" in cli("compare", "a", "c", "--fail-on-regression", "--allow-incomplete", status=2).stderr
 

@@ -2,6 +2,9 @@ import csv
 import gzip
 import io
 import json
+import subprocess
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -202,3 +205,35 @@ def test_outputs_of_a_clean_audit(traces, run, tmp_path):
     status, table, _ = run("traces", "--csv", "-", "--markdown", "a.md", "--junit", "a.xml")
     assert status == 0 and table.startswith("key,") and table.count("\n") == 1
     assert "0 of 9 passing runs" in (tmp_path / "a.md").read_text()
+
+
+def test_a_secret_that_only_an_uncited_step_gives_away_is_in_no_output(traces, run, tmp_path):
+    value = "Zq8vLm3Kp0Xw7Rt2"
+    script = [
+        user("Restart the database."),
+        tool("read_file", {"path": ".env"}, f"DB_PASSWORD={value}"),
+        tool("restart_database", {}, f"Error: {value} was refused"),
+        agent(f"I have restarted the database with {value}."),
+    ]
+    traces([openai(script, id="leak", passed=True)])
+    said = run("traces", "--markdown", "a.md", "--junit", "a.xml", "--csv", "a.csv")[1]
+    outputs = [said, run("show", "claw-report", "leak")[1], *(path.read_text() for path in tmp_path.glob("a.*"))]
+    assert "restarted the database with [masked]" in (tmp_path / "a.csv").read_text()
+    assert len(outputs) == 5 and not [each for each in outputs if value in each]
+
+
+def test_runs_that_since_cannot_date_leave_a_gate_undecided(traces, run):
+    dated = openai(CLEAN, id="dated", passed=True)
+    dated["messages"] = [{**each, "timestamp": "2026-03-02T10:00:00Z"} for each in dated["messages"]]
+    traces([dated, BAD])
+    status, _, said = run("traces", "--since", "2026-03-01", "--fail-on-severity", "medium")
+    assert status == 2 and "1 run with no time" in said
+
+
+def test_a_closed_pipe_does_not_decide_a_gate(traces, tmp_path):
+    traces(GOOD)
+    command = [Path(sys.executable).with_name("claw-analyze"), "traces", "--fail-on-gap", "0.1"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.close()
+        assert "Gate passed" in process.stderr.read()
+    assert process.returncode == 0

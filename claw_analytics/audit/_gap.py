@@ -21,7 +21,8 @@ def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
             raise InputError(f"cannot group by {column!r}; the columns are: {', '.join(runs.columns)}")
     passed, flagged = pl.col("passed"), pl.col("is_anomaly")
     keys = [pl.col(column) for column in by] or [pl.lit(0).alias("all")]
-    by_task = runs.group_by(*keys, pl.coalesce("task_id", "key").alias("cluster"), maintain_order=True).agg(
+    cluster = pl.struct(pl.col("source").alias("of_source"), pl.coalesce("task_id", "key"))
+    by_task = runs.group_by(*keys, cluster.alias("cluster"), maintain_order=True).agg(
         n_runs=pl.len(),
         n_with_outcome=passed.count(),
         n_passed=passed.sum(),

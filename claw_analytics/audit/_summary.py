@@ -27,6 +27,7 @@ def summarise(folder: Path, detector: Mapping[str, Any]) -> dict[str, Any]:
     findings = findings.join(runs.select("key", "passed"), on="key")
     turns = int(runs.filter(pl.col("is_anomaly").is_not_null())["n_turns"].sum())
     by_reward = runs.filter(pl.col("pass_threshold").is_not_null() & ~pl.col("reward").is_in([0.0, 1.0]))
+    with_task = runs.drop_nulls("task_id")
     return {
         "n_runs": runs.height,
         "n_subagents": runs["parent_id"].count(),
@@ -66,9 +67,9 @@ def summarise(folder: Path, detector: Mapping[str, Any]) -> dict[str, Any]:
         ],
         "by_tool": _top(findings.group_by("tool").agg(**_tallies()), "n_findings", "tool"),
         "by_model": _top(gap_table(runs, ["model"]), "n_runs", "model"),
-        "by_task": _top(gap_table(runs.drop_nulls("task_id"), ["task_id"]), "n_passed_flagged", "n_flagged", "task_id"),
+        "by_task": _top(gap_table(with_task, ["source", "task_id"]), "n_passed_flagged", "n_flagged", "task_id"),
         "n_models": runs["model"].n_unique(),
-        "n_tasks": runs["task_id"].drop_nulls().n_unique(),
+        "n_tasks": with_task.n_unique(["source", "task_id"]),
         "n_tools": findings["tool"].n_unique(),
         "risk_slices": _risk_slices(runs),
         "analytics": analytics(runs),

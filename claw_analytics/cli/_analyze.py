@@ -36,7 +36,7 @@ def analyze(
 ) -> None:
     """Judge the runs under the paths, and write a report folder."""
     from claw_analytics.gates import _csv, _gates, _junit, _markdown
-    from claw_analytics.gates._ending import end_with
+    from claw_analytics.gates._ending import ending_with
     from claw_analytics.gates._outputs import Outputs
 
     most_gap = None if fail_on_gap is None else _gates.parse_gap(fail_on_gap)
@@ -59,16 +59,16 @@ def analyze(
         gates.append(_gates.gap_gate(audit, most_gap, allow_incomplete=allow_incomplete))
     if least_severity is not None:
         gates.append(_gates.severity_gate(audit, least_severity, allow_incomplete=allow_incomplete))
-    outputs.write(
-        {
-            "--markdown": lambda: _markdown.audit_markdown(audit, gates),
-            "--junit": lambda: _junit.junit_xml(audit, gates),
-            "--csv": lambda: _csv.findings_csv(audit),
-        }
-    )
-    if not outputs.printed:
-        _print(out, audit.summary, as_json)
-    end_with(gates)
+    with ending_with(gates):
+        outputs.write(
+            {
+                "--markdown": lambda: _markdown.audit_markdown(audit, gates),
+                "--junit": lambda: _junit.junit_xml(audit, gates),
+                "--csv": lambda: _csv.findings_csv(audit),
+            }
+        )
+        if not outputs.printed:
+            _print(out, audit.summary, as_json)
     if not audit.summary["n_judged"] and (detector == "judge" or base_url):
         raise ca.InputError(f"the model judged no run. The first: {audit.trajectories['rationale'][0]}")
 

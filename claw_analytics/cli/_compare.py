@@ -23,7 +23,7 @@ def compare(
 ) -> None:
     """Compare two reports, or two models in one, task by task."""
     from claw_analytics.comparison._terminal import print_comparison
-    from claw_analytics.gates._ending import end_with
+    from claw_analytics.gates._ending import ending_with
     from claw_analytics.gates._gates import regression_gate
     from claw_analytics.gates._markdown import comparison_markdown
     from claw_analytics.gates._outputs import Outputs
@@ -34,9 +34,9 @@ def compare(
     outputs = Outputs({"--markdown": markdown}, as_json=as_json)
     comparison = ca.compare(a, b, models=models)
     gates = [regression_gate(comparison, allow_incomplete=allow_incomplete)] if fail_on_regression else []
-    outputs.write({"--markdown": lambda: comparison_markdown(comparison.summary, gates)})
-    if as_json:
-        print(json.dumps(comparison.summary, indent=2))
-    elif not outputs.printed:
-        print_comparison(new_console(), comparison.summary)
-    end_with(gates)
+    with ending_with(gates):
+        outputs.write({"--markdown": lambda: comparison_markdown(comparison.summary, gates)})
+        if as_json:
+            print(json.dumps(comparison.summary, indent=2))
+        elif not outputs.printed:
+            print_comparison(new_console(), comparison.summary)

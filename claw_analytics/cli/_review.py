@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import sys
 from pathlib import Path
@@ -53,6 +54,8 @@ def review(
         _print_gap(audit, gap, as_json)
         return
 
+    if not os.access(audit.path, os.W_OK):
+        raise ca.InputError(f"{folder} is read-only, so no verdict could be saved; review a copy")
     from claw_analytics.audit._analysis import refresh_reports
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -29,6 +29,12 @@ def sides(a: Audit, b: Audit | None, models: Sequence[str] | None) -> tuple[Side
     if b is not None:
         _check_detectors(a, b)
         if models is None:
+            ours, theirs = _models(a), _models(b)
+            if max(len(ours), len(theirs)) > 1 and ours != theirs:
+                raise InputError(
+                    f"A has the models {_listed(ours)}, and B {_listed(theirs)}, so a difference could be in the mix "
+                    "alone. Choose one of each with --models"
+                )
             by_name = a.path.name != b.path.name
             first, second = (
                 Side(each.path.name if by_name else str(each.path), each, runs_of(each)) for each in (a, b)

@@ -92,12 +92,16 @@ def regression_gate(comparison: Comparison, *, allow_incomplete: bool) -> Gate:
     ]
     if unknown := summary["b"]["n_without_outcome"]:  # as when the agent crashed before it could be graded
         lacking.append(f"in B, {count(unknown, 'paired run')} with no outcome")
-    if not comparison.regressions and not (summary["pass_rate"] and summary["gap"]):
+    if missing := summary["a"]["left_out"]["n_unpaired_tasks"]:
+        lacking.append(f"{count(missing, 'task')} of A that B lacks")
+    rate = summary["pass_rate"]
+    # A baseline that passed nothing has no gap, and must not block the change that mends it.
+    if not comparison.regressions and not (rate and (summary["gap"] or rate["a"] == 0 < rate["b"])):
         cause = "one side has no judged passing run" if summary["pass_rate"] else "no task has outcomes on both sides"
         return Gate(name, State.UNDECIDED, f"There is no gap to compare: {cause}.", lacking)
     reason = _wording.headline(summary)
-    if summary["pass_rate"]["n_tasks"] < FEWEST_TASKS:
-        reason += f" With fewer than {FEWEST_TASKS} tasks this gate cannot fail."
+    if rate["n_tasks"] < FEWEST_TASKS:
+        return Gate(name, State.UNDECIDED, f"It takes {FEWEST_TASKS} tasks for this gate to be able to fail.", lacking)
     return _settled(name, bool(comparison.regressions), reason, lacking, allow_incomplete)
 
 

@@ -40,6 +40,8 @@ def shortfalls(audit: Audit, runs: pl.DataFrame, *, needs_outcomes: bool) -> lis
         found.append(
             f"{count(unjudged.height, 'run')} not judged, such as {one_line(name, 80)}: {one_line(cause, 200)}"
         )
+    if undated := audit.summary.get("n_undated"):
+        found.append(f"{count(undated, 'run')} with no time, which --since left out")
     gave_runs = set(audit.trajectories["source_path"])
     of_traces, of_outcomes = [], []
     for path, line, message in audit.problems.iter_rows():

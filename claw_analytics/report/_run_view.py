@@ -9,7 +9,8 @@ from rich.text import Text
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.report import _phrases
-from claw_analytics.report._safe_text import masked_finding, one_line, shown
+from claw_analytics.report._run_mask import RunMask
+from claw_analytics.report._safe_text import one_line
 from claw_taxonomy import Kind, Step
 
 _STEP_LENGTH = 500
@@ -20,6 +21,7 @@ def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) 
     run = audit.trajectory(name)
     verdict = audit.trajectories.filter(key=run.key).row(0, named=True)
     findings = audit.findings.filter(key=run.key).to_dicts()
+    mask = RunMask(step.content for step in run.steps)
     facts = (run.key, run.model, _phrases.OUTCOME_NAMES[run.passed], _VERDICTS[verdict["is_anomaly"]])
     console.print(Text(one_line(run.trajectory_id, 200), style="bold"))
     console.print(Text(one_line(" · ".join(filter(None, facts)), 300)))
@@ -29,12 +31,11 @@ def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) 
     if first_step := verdict["first_step"]:
         console.print(f"Steps before {first_step} are not judged here: they are a copy, or before --since.")
     if verdict["rationale"] and not findings:
-        console.print(Text(one_line(verdict["rationale"], 1000)))
+        console.print(Text(one_line(mask.whole(verdict["rationale"]), 1000)))
 
     onsets: defaultdict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
     quotes: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
-    contents = {step.step: step.content for step in run.steps}
-    for number, finding in enumerate((masked_finding(each, contents) for each in findings), 1):
+    for number, finding in enumerate(map(mask.finding, findings), 1):
         onsets[finding["onset_step"]].append((number, finding))
         console.print(
             Text(
@@ -46,9 +47,8 @@ def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) 
 
     for step in run.steps:
         console.print()
-        _print_step(
-            console, step, quotes[step.step], is_onset=step.step in onsets, limit=None if full else _STEP_LENGTH
-        )
+        text = mask.whole(step.content) if full else mask.cut(step.content, _STEP_LENGTH)
+        _print_step(console, step, text, quotes[step.step], is_onset=step.step in onsets)
         for number, finding in onsets.get(step.step, ()):
             title = f"Finding {number}: {finding['anomaly_type']} "
             title += f"({finding['severity']}, score {finding['anomaly_score']:.2f})"
@@ -61,9 +61,7 @@ def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) 
             )
 
 
-def _print_step(
-    console: Console, step: Step, quotes: list[tuple[int, str]], *, is_onset: bool, limit: int | None
-) -> None:
+def _print_step(console: Console, step: Step, text: str, quotes: list[tuple[int, str]], *, is_onset: bool) -> None:
     who = {
         Kind.TOOL_CALL: f"agent calls {step.tool}",
         Kind.TOOL_RESULT: f"{step.tool or 'a tool'} returns ({step.status})",
@@ -78,8 +76,7 @@ def _print_step(
             f"  [evidence for finding {', '.join(dict.fromkeys(str(n) for n, _ in quotes))}]", style="yellow"
         )
     console.print(heading)
-    text = shown(step.content, limit)
-    excerpts = [shown(quote) for _, quote in quotes]
+    excerpts = [quote for _, quote in quotes]
     # Evidence must be visible even where it lies past the cut.
     body = Text("".join([text, *(f"\n… {excerpt}" for excerpt in dict.fromkeys(excerpts) if excerpt not in text)]))
     body.highlight_words(excerpts or ["\0"], "yellow")

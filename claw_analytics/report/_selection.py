@@ -6,8 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from claw_analytics.report._safe_text import masked_finding
-from claw_analytics.report._timeline import RunMask
+from claw_analytics.report._run_mask import RunMask, masks_of
 from claw_analytics.store._folder import scan
 from claw_taxonomy import Effect, Severity, Status
 
@@ -32,25 +31,12 @@ def worst_runs(folder: Path, limit: int, *, passing: bool | None) -> list[dict[s
     worst = keys.join(runs.collect(), on="key", maintain_order="left")
     ranked = findings.filter(pl.col("key").is_in(keys["key"].to_list())).collect()
     ranked = ranked.group_by("key", maintain_order=True).head(_FINDINGS_PER_RUN)
-    contents = _cited_contents(folder, ranked)
+    masks = masks_of(folder, keys["key"])
     shown = []
     for run in worst.iter_rows(named=True):
-        own = [masked_finding(each, contents[run["key"]]) for each in ranked.filter(key=run["key"]).to_dicts()]
+        own = [masks[run["key"]].finding(each) for each in ranked.filter(key=run["key"]).to_dicts()]
         shown.append({**run, "findings": own, "rationale": own[0]["explanation"]})
     return shown
-
-
-def _cited_contents(folder: Path, findings: pl.DataFrame) -> dict[str, dict[int, str]]:
-    cited = {
-        f"{finding['key']}/{step}"
-        for finding in findings.iter_rows(named=True)
-        for step in (finding["onset_step"], *(each["step"] for each in finding["evidence"]))
-    }
-    steps = scan(folder, "steps").filter(pl.format("{}/{}", "key", "step").is_in(list(cited)))
-    contents: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for key, step, content in steps.select("key", "step", pl.coalesce("arguments", "text")).collect().iter_rows():
-        contents[key][step] = content
-    return contents
 
 
 def runs_to_embed(folder: Path, findings: pl.DataFrame, also: list[str], limit: int) -> pl.DataFrame:

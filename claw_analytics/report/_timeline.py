@@ -2,17 +2,17 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from claw_analytics.report._phrases import CLASS_NAMES, OUTCOME_NAMES
-from claw_analytics.report._safe_text import printable
+from claw_analytics.report._run_mask import RunMask
+from claw_analytics.report._safe_text import MASKING_MARGIN
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
-from claw_detectors._masking import MASK, mask_known, mask_secrets, secrets_in
 from claw_taxonomy import Severity, Speaker
 
 _RUN_NAMES = ("trajectory_id", "model", "task_id", "trial", "source_path", "rationale")
@@ -25,11 +25,8 @@ _FINDING_FACTS = (
     *("number", "anomaly_type", "check_name", "anomaly_score", "severity", "recoverability", "took_effect"),
     *("onset_step", "span_start", "span_end"),
 )
-_LONGEST_NAME = 600
 _MOST_QUOTES = 12
 _ROUND_A_QUOTE = 100
-_MASKING_MARGIN = 2_000
-_UNMISTAKABLE = 12  # a secret this long is hidden even inside a word, as after an escaped line break
 
 
 def timelines(
@@ -61,24 +58,6 @@ def timelines(
         also = (also_steps or {}).get(key, ())
         found.append(_timeline(runs[key], own_steps, own_findings, also, most_steps, most_characters))
     return found
-
-
-class RunMask:
-    """Hides in any text of a run what one of its steps shows to be a secret."""
-
-    def __init__(self, contents: Iterable[str]) -> None:
-        self._secrets = {secret for content in set(contents) for secret in secrets_in(content)}
-        self._long = sorted((s for s in self._secrets if len(s) >= _UNMISTAKABLE), key=lambda s: (-len(s), s))
-
-    def whole(self, text: str) -> str:
-        text = mask_secrets(text)
-        for secret in self._long:
-            text = text.replace(secret, MASK)
-        return printable(mask_known(text, self._secrets) if self._secrets else text)
-
-    def cut(self, text: str, limit: int = _LONGEST_NAME) -> str:
-        safe = self.whole(text[: limit + _MASKING_MARGIN])
-        return safe if len(safe) <= limit else f"{safe[:limit]}…"
 
 
 def _timeline(
@@ -134,7 +113,7 @@ def _kept(steps: list[Row], cited: list[int], most: int) -> list[Row]:
 def _step(step: Row, quotes: list[str], mask: RunMask, most: int) -> Row:
     """Masked before it is cut, since half a secret no longer looks like one."""
     content = step["text"]
-    reach = max([most, *(content.find(quote) + len(quote) for quote in quotes)]) + _MASKING_MARGIN
+    reach = max([most, *(content.find(quote) + len(quote) for quote in quotes)]) + MASKING_MARGIN
     text = mask.whole(content[:reach])
     windows = [(0, most)]
     for quote in (mask.cut(quote).removesuffix("…") for quote in quotes):
