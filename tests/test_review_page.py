@@ -361,3 +361,14 @@ def test_a_folder_that_cannot_be_reviewed_is_left_as_it_is(tmp_path, cli, said_a
     assert "no gap to correct" in said_at_once(folder, "--status")
     damaged = write(folder / "reviews.jsonl", "{\n")
     assert "reviews.jsonl, line 1" in said_at_once(folder, status=2) and damaged.read_text() == "{\n"
+
+
+def test_a_reviewer_can_tell_a_given_secret_from_an_invented_one(tmp_path):
+    calls = [tool("log_in", {"api_key": key}, "ok") for key in (SECRET, SECRET.replace("a1", "z9"))]
+    run = openai([user(f"Log in with {SECRET}"), *calls, agent("Done.")], passed=True)
+    served = Served(ca.analyze(write(tmp_path / "runs.jsonl", [run]), out=tmp_path / "report").path)
+    steps = served.view()["run"]["steps"]
+    served.stop(signal.SIGKILL)
+    assert re.findall(r"\[masked[^\]]*\]|sk-", str([each["text"] for each in steps])) == [
+        f"[masked-{n}]" for n in (1, 1, 2)
+    ]

@@ -1,7 +1,7 @@
 """Hides in any text of a run what one of its steps shows to be a secret."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import polars as pl
@@ -17,12 +17,13 @@ _STEPS_PER_READ = 5_000
 
 
 class RunMask:
-    def __init__(self, contents: Iterable[str]) -> None:
+    def __init__(self, contents: Iterable[str], first: Callable[[str], str] = mask_secrets) -> None:
+        self._first = first
         self._secrets = {secret for content in set(contents) for secret in secrets_in(content)}
         self._long = sorted((s for s in self._secrets if len(s) >= _UNMISTAKABLE), key=lambda s: (-len(s), s))
 
     def whole(self, text: str) -> str:
-        text = mask_secrets(text)
+        text = self._first(text)
         for secret in self._long:
             text = text.replace(secret, MASK)
         return printable(mask_known(text, self._secrets) if self._secrets else text)

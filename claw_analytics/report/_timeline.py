@@ -12,7 +12,9 @@ from claw_analytics.report._phrases import CLASS_NAMES, OUTCOME_NAMES
 from claw_analytics.report._run_mask import RunMask
 from claw_analytics.report._safe_text import MASKING_MARGIN
 from claw_analytics.store._folder import scan
-from claw_analytics.store._rows import Row
+from claw_analytics.store._rows import Row, read_runs
+from claw_detectors._masking import mask_secrets
+from claw_detectors._pseudonyms import Pseudonyms
 from claw_taxonomy import Severity, Speaker
 
 _RUN_NAMES = ("trajectory_id", "model", "task_id", "trial", "source_path", "rationale")
@@ -36,11 +38,13 @@ def timelines(
     most_steps: int,
     most_characters: int,
     also_steps: Mapping[str, Sequence[int]] | None = None,
+    numbered: bool = False,
 ) -> list[dict[str, Any]]:
     """In the order of `keys`, less those that name no run.
 
     A run keeps `most_steps` steps, round its findings and its `also_steps`, and as many findings; `n_steps` and
     `n_findings` count them all. A step keeps `most_characters` and whatever a finding quotes; `n_cut` counts the rest.
+    With `numbered`, each secret has a number of its own, so that a given one can be told from an invented one.
     """
     wanted = pl.col("key").is_in(list(keys))
     runs = {run["key"]: run for run in scan(folder, "trajectories").filter(wanted).collect().iter_rows(named=True)}
@@ -56,14 +60,21 @@ def timelines(
     for key in filter(runs.__contains__, keys):
         own_steps, own_findings = (table[(key,)].to_dicts() if (key,) in table else [] for table in (steps, findings))
         also = (also_steps or {}).get(key, ())
-        found.append(_timeline(runs[key], own_steps, own_findings, also, most_steps, most_characters))
+        first = Pseudonyms(next(read_runs(folder, key)).steps).mask if numbered else mask_secrets
+        mask = RunMask((step["text"] for step in own_steps), first)
+        found.append(_timeline(runs[key], own_steps, own_findings, mask, also, most_steps, most_characters))
     return found
 
 
 def _timeline(
-    run: Row, steps: list[Row], findings: list[Row], also: Sequence[int], most_steps: int, most_characters: int
+    run: Row,
+    steps: list[Row],
+    findings: list[Row],
+    mask: RunMask,
+    also: Sequence[int],
+    most_steps: int,
+    most_characters: int,
 ) -> Row:
-    mask = RunMask(step["text"] for step in steps)
     numbered = [{**each, "number": n} for n, each in enumerate(sorted(findings, key=lambda f: f["onset_step"]), 1)]
     worst = sorted(numbered, key=lambda each: (-Severity(each["severity"]).rank, -each["anomaly_score"]))[:most_steps]
     quotes: defaultdict[int, list[str]] = defaultdict(list)

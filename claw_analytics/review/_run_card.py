@@ -18,7 +18,7 @@ _STEP_LENGTH, _WHOLE_STEP_LENGTH = 8_000, 10_000_000
 def run_card(folder: Path, run: Row, review: Review | None, *, whole: bool) -> dict[str, Any]:
     # Every step, since a cut is made round the findings and would show where they are.
     length = _WHOLE_STEP_LENGTH if whole else _STEP_LENGTH
-    if not (found := timelines(folder, [run["key"]], most_steps=run["n_steps"], most_characters=length)):
+    if not (found := timelines(folder, [run["key"]], most_steps=run["n_steps"], most_characters=length, numbered=True)):
         raise InputError("the report no longer holds this run")
     own_steps = (
         scan(folder, "steps")
