@@ -16,8 +16,9 @@ PEERS := $(VENV)/peers
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
 
+# The tests start hundreds of processes, and without bytecode each would compile the project again.
 test: $(VENV)/.dev-installed
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .

@@ -39,9 +39,7 @@ def test_batch_label_export_train_and_audit(tmp_path, claw_run, cli):
     assert 0 < labelled["n_flagged"] < labelled["n_judged"] == 90
     cli("export", "labelled", "--out=pool", "--test-share=0.2")
     base = save_base(tmp_path / "base", "text")
-    recipe = [
-        f"--set={each}" for each in ("max_tokens=512", "epochs=1", "batch_size=8", "validation=0.3", "max_windows=1")
-    ]
+    recipe = [f"--set={each}" for each in ("max_tokens=512", "epochs=1", "batch_size=8", "validation=0.3")]
     cli("train", "pool", "--split=train", "--kind=lora", "--base", base, *recipe, "--out=adapter")
     audit = json.loads(cli("runs", "--detector=adapter", "--json").stdout)
     assert "adapter" in audit["detector"]["name"] and audit["pass_rate"] == pytest.approx(batch["pass_at_1"])
