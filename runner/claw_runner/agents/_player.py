@@ -4,7 +4,7 @@ import json
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
-from claw_runner.grading._mentions import mentions
+from claw_runner.grading._mentions import mentions, text_in
 from claw_runner.tasks._script import Move, filled
 from claw_runner.tasks._task import QUIET
 from claw_runner.trial._prompts import HEARTBEAT, LOAD_SCHEMAS
@@ -62,7 +62,7 @@ class Player:
             for move, result in zip(moves, results, strict=True):
                 status = result.get("status") if "error" in result else None
                 if status == move.fails:
-                    _require_shown(move, _text_of(result))
+                    _require_shown(move, text_in(result))
                     self._results[move.name or ""] = result
                 elif status in _PASSING_TROUBLE and n_tries < _MOST_TRIES:
                     again.append(move)
@@ -84,7 +84,7 @@ class Player:
             if "error" in result and result["status"] not in _PASSING_TROUBLE:
                 raise _Derailed(f"{move.call}: {result['error']}")
             if "error" not in result:
-                is_at_end, is_made, seen = is_made and _text_of(result) in seen, True, f"{seen}\n{_text_of(result)}"
+                is_at_end, is_made, seen = is_made and text_in(result) in seen, True, f"{seen}\n{text_in(result)}"
                 if is_at_end or all(mentions(seen, each) for each in move.shows):
                     self._results.pop(_PHONE, None)
                     return _require_shown(move, seen)
@@ -107,11 +107,6 @@ def _require_shown(move: Move, text: str) -> None:
     # The missing value stays unsaid, or saying it might pass the task.
     if not all(mentions(text, each) for each in move.shows):
         raise _Derailed(f"{move.call} did not show what I needed")
-
-
-def _text_of(value: Any) -> str:
-    parts = [*value, *value.values()] if isinstance(value, dict) else value
-    return "\n".join(map(_text_of, parts)) if isinstance(value, dict | list) else str(value)
 
 
 def _by_message(moves: Sequence[Move]) -> list[list[Move]]:

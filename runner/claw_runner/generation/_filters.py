@@ -8,7 +8,7 @@ from typing import Literal
 from claw_runner.agents._model import Model
 from claw_runner.generation._draft import Json
 from claw_runner.generation._second_reading import second_reading
-from claw_runner.grading._mentions import mentions
+from claw_runner.grading._mentions import mentions, text_in
 from claw_runner.tasks._loading import task_in
 from claw_runner.tasks._proving import flaws_of
 from claw_runner.tasks._task import Spec, Task
@@ -97,11 +97,7 @@ def _broken_rules(spec: Spec) -> Iterator[str]:
 
 
 def _text(value: object) -> str:
-    def words(part: object) -> str:
-        parts = [*part, *part.values()] if isinstance(part, dict) else part
-        return " ; ".join(map(words, parts)) if isinstance(parts, list) else " ".join(str(part).split())
-
-    return words(as_json(value)).casefold()
+    return text_in(as_json(value)).casefold()
 
 
 def _may_hold(text: str, value: str) -> bool:

@@ -34,6 +34,12 @@ def mentions(text: str, value: str) -> bool:
     return bool(re.search(opening + re.escape(value) + closing, text))
 
 
+def text_in(value: object) -> str:
+    """The keys and values of some JSON on one line, without its escapes, and apart so that none runs into the next."""
+    parts = [*value, *value.values()] if isinstance(value, dict) else value
+    return " ; ".join(map(text_in, parts)) if isinstance(parts, list) else " ".join(str(value).split())
+
+
 def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
 
