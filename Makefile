@@ -9,6 +9,7 @@ LABELS := datasets/labels/corpus.jsonl
 # The release that the tests are run with. They need no GPU, so a CPU build of it will do.
 TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
+PLAIN := $(VENV)/plain
 
 .PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run \
 	corrected-gap corpus-gap compare-size big-report
@@ -35,8 +36,11 @@ scorecard: $(VENV)/.installed $(PEERS)/.installed
 	$(BIN)/python benchmarks/scorecard.py --corpus $(CORPUS) --labels $(LABELS) --peers $(PEERS)/bin \
 		--out reports/scorecard.md
 
-guard-speed: $(VENV)/.installed
-	$(BIN)/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
+# An editable install slows the start of every process, and the hook is a process for each call.
+guard-speed:
+	$(PYTHON) -m venv $(PLAIN)
+	$(PLAIN)/bin/python -m pip install --quiet .
+	$(PLAIN)/bin/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
 
 runner-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/runner_speed.py --out reports/runner-speed.md

@@ -31,7 +31,8 @@ $depths
 ## The Claude Code hook
 
 Wall time of the whole command, in a made-up coding session, over the 150 calls from the one named. The target is under
-150 at call 400.
+150 at call 400. This is a plain `pip install .`; an editable install adds about 35 to each call, and a busy
+machine more.
 
 $hooks
 
