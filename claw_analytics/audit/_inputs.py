@@ -40,7 +40,7 @@ class Inputs:
         self._spool = Spool()
         self._relatives: dict[str, tuple[int, list[int]]] = {}  # of a pool's runs: first step, subagents in the spool
         self._entries = [entry for path in paths for entry in self._named(local_copy(path))]
-        self._files = TraceFiles(self.problems, self._entries, format)
+        self._files = TraceFiles(self.problems, frozenset(self._entries), format)
 
     def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
         """Each run once. Raises InputError at the end if there was none."""

@@ -1,58 +1,62 @@
-"""Reads one file after another with the reader that recognises it."""
+"""Reads one file after another, and settles what depends on several: trials, copies and runs that span files."""
 
 import hashlib
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from claw_analytics.readers._fields import encodable
 from claw_analytics.readers._harbor import Harbor, Trial
-from claw_analytics.readers._plugins import installed_plugins
-from claw_analytics.readers._records import read_records
-from claw_analytics.readers._sidecars import is_index
-from claw_analytics.readers._source import Problem, Reader, Record, Source, run_name
+from claw_analytics.readers._opening import Opened, Opener, is_our_fault, reporting_faults
+from claw_analytics.readers._plugins import Plugin, installed_plugins
+from claw_analytics.readers._source import Problem, Source, run_name
 from claw_analytics.readers._trial_copies import TrialCopies
-from claw_analytics.readers.formats._all import READERS
 from claw_taxonomy import InputError, Trajectory
-
-_RECORDS_TO_SNIFF = 30
-_LONGEST_MAGIC = 16
 
 
 class TraceFiles:
-    def __init__(self, problems: list[Problem], inputs: Iterable[Path], format: str | None = None) -> None:
-        self._inputs = frozenset(inputs)
+    def __init__(self, problems: list[Problem], inputs: Container[Path], format: str | None = None) -> None:
+        self._inputs = inputs
         self._problems = problems
-        self._readers = [reader() for reader in READERS]
-        self._plugins = installed_plugins()
-        self.formats = sorted({*(name for r in self._readers for name in r.formats), *(p.name for p in self._plugins)})
-        self._format = format and format.strip().lower()
-        if self._format is not None and self._format not in self.formats:
+        self.format = format and format.strip().lower()
+        self.opener = Opener(self.format)
+        self.open: Callable[[Source], Opened] = self.opener.open  # the pipeline hands over what it has already read
+        self.plugins = installed_plugins()
+        own = (name for reader in self.opener.readers for name in reader.formats)
+        self.formats = sorted({*own, *(plugin.name for plugin in self.plugins)})
+        if self.format is not None and self.format not in self.formats:
             raise InputError(f"there is no format called {format!r}; the formats are: {', '.join(self.formats)}")
         self._harbor = Harbor(problems)
         self._copies: Counter[tuple[str, str]] = Counter()
         self._trial_copies = TrialCopies()
         self._forced: dict[str, bool] = {}  # files read only because of --format, and whether each gave a run
 
+    def is_in_a_trial(self, path: Path) -> bool:
+        return self._harbor.trial_of(path) is not None
+
+    def is_sidecar(self, path: Path) -> bool:
+        source = Source(path, [], self._inputs)
+        return any(reader.passes_over(source) for reader in self.opener.readers)
+
+    def plugin_for(self, source: Source) -> Plugin | None:
+        format = self.format
+        return next(
+            (each for each in self.plugins if each.name == format or (not format and each.recognises(source))), None
+        )
+
     def read(self, path: Path, *, may_wait: bool = True) -> Iterator[Trajectory]:
         source = Source(path, [], self._inputs)
         trial, found = None, False
-        try:
+        with reporting_faults(source):
             trial = self._harbor.trial_of(path)
-            formats, runs = self._open(source)
+            formats, runs = self._runs(source)
             if trial and may_wait and self._trial_copies.must_wait(trial, path, formats):
                 return
             for run in runs:
                 found = True
                 yield from self._settled(run)
-        except RecursionError:
-            source.report(None, "the rest of the file was not read: JSON nested too deeply")
-        except OSError as error:
-            source.report(None, f"could not be read: {error.strerror}")
-        except Exception as error:
-            # One file that trips a reader must not stop the others.
-            source.report(None, f"the rest of the file was not read: {type(error).__name__}: {error}")
         if trial and not found and ".jsonl" not in path.suffixes:
             self._trial_copies.set_aside(trial, source.problems)
         else:
@@ -68,15 +72,17 @@ class TraceFiles:
                 yield from self.read(path, may_wait=False)
             yield from self._held_back()
         yield from self._trial_copies.last_resorts()
-        fault = f"holds no run in the format {self._format}, which --format asked for"
+        fault = f"holds no run in the format {self.format}, which --format asked for"
         self._problems.extend(Problem(path, None, fault) for path, gave_one in self._forced.items() if not gave_one)
         self._problems.extend(self._trial_copies.problems())
 
     def _held_back(self) -> Iterator[Trajectory]:
-        for reader in self._readers:
+        for reader in self.opener.readers:
             try:
                 yield from chain.from_iterable(map(self._settled, reader.finish()))
             except Exception as error:
+                if is_our_fault(error):
+                    raise
                 cause = f"some runs were not read: {type(error).__name__}: {error}"
                 self._problems.append(Problem(f"({reader.formats[0]} files)", None, encodable(cause)))
 
@@ -85,10 +91,9 @@ class TraceFiles:
             if not run.steps:
                 return
             self._forced[run.source_path] = True
-        path = Path(run.source_path)
-        trial = self._harbor.trial_of(path)
-        run.key = _key(run, trial)
-        if run.trajectory_id == run_name(path.name):
+        trial = self._harbor.trial_of(Path(run.source_path))
+        run.key = key_of(run, trial)
+        if is_nameless(run):
             # With no id of their own, equal records in one file are repeated trials, not copies.
             self._copies[run.source_path, run.key] += 1
             if (copy := self._copies[run.source_path, run.key]) > 1:
@@ -98,53 +103,25 @@ class TraceFiles:
         if trial is None or self._trial_copies.takes(trial, run):
             yield run
 
-    def _open(self, source: Source) -> tuple[Sequence[str], Iterable[Trajectory]]:
+    def _runs(self, source: Source) -> tuple[Sequence[str], Iterable[Trajectory]]:
         """The formats of the reader that takes the file, and its runs."""
-        if any(reader.passes_over(source) for reader in self._readers):
+        if self.is_sidecar(source.path):
             return (), ()
-        for plugin in self._plugins:
-            if plugin.name == self._format or (self._format is None and plugin.recognises(source)):
-                return [plugin.name], plugin.read(source)
-        readers = [reader for reader in self._readers if self._format in (None, *reader.formats)]
-        with source.path.open("rb") as file:
-            start = file.read(_LONGEST_MAGIC)
-        if reader := next((reader for reader in readers if reader.magic and start.startswith(reader.magic)), None):
-            return reader.formats, _lazily(reader, (), source)
-
-        records = self._with_events_unpacked(read_records(source))
-        first_records = list(islice(records, _RECORDS_TO_SNIFF))
-        head = [record.value for record in first_records]
-        if not head:
+        if plugin := self.plugin_for(source):
+            return [plugin.name], plugin.read(source)
+        reader, items, is_forced = self.open(source)
+        if reader is None:
             return (), ()
-        readers = [reader for reader in readers if reader.magic is None]
-        of_sidecars = [reader for reader in self._readers if not reader.formats] if self._format else []
-        reader = next((reader for reader in (*readers, *of_sidecars) if reader.recognises(head)), None)
-        if reader is None and is_index(head):
-            return (), ()
-        if reader is None and self._format and readers:
-            reader, self._forced[source.shown_path] = readers[0], False
-        if reader:
-            return reader.formats, _lazily(reader, chain(first_records, records), source)
-        source.problems.clear()
-        source.report(None, "not a trace: JSON in no known trace format")
-        return (), ()
-
-    def _with_events_unpacked(self, records: Iterable[Record]) -> Iterator[Record]:
-        """`jq -s` and most exporters turn a log of events into one array."""
-        readers = [reader for reader in self._readers if reader.is_event_log]
-        for line, value in records:
-            if isinstance(value, list) and any(reader.recognises(value[:_RECORDS_TO_SNIFF]) for reader in readers):
-                yield from (Record(line, event) for event in value)
-            else:
-                yield Record(line, value)
+        if is_forced:
+            self._forced[source.shown_path] = False
+        return reader.formats, chain.from_iterable(map(reader.gather, [items], [source]))  # not until it is asked
 
 
-def _lazily(reader: Reader, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
-    """A reader that holds runs back takes them in when it is called, and a file that waits must not be read yet."""
-    yield from reader.read(records, source)
+def is_nameless(run: Trajectory) -> bool:
+    return run.trajectory_id == run_name(os.path.basename(run.source_path))  # noqa: PTH119 (once for every run)
 
 
-def _key(run: Trajectory, trial: Trial | None) -> str:
+def key_of(run: Trajectory, trial: Trial | None = None) -> str:
     """Stored labels name runs by key, so it rests only on what the source says, never on what a reader infers."""
     identity = (run.trajectory_id, run.model, run.task_id, trial.name if trial else run.trial, run.passed, run.reward)
     digest = hashlib.blake2b("\0".join(map(str, identity)).encode(), digest_size=8)

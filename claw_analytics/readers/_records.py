@@ -6,8 +6,8 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import Any
 
@@ -26,6 +26,7 @@ _MOST_USELESS_LINES = 100_000  # in a row
 _LINES_TO_SNIFF = 20
 _PADDING = "\x00\ufeff \t\r\n"
 _NOT_PADDING = re.compile(f"[^{_PADDING}]")
+_LOOKS_LIKE_A_RECORD = re.compile(rf'[{_PADDING}\[]*\{{\s*"')
 _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
 _DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, zstd.ZstdError)
@@ -41,22 +42,42 @@ class _Refused(Exception):
 
 def read_records(source: Source) -> Iterator[Record]:
     """Yield what can be read, and report the rest to `source`."""
+    with _reporting_damage(source), ExitStack() as stack:
+        lines = _lines(_open_text(source, stack), source)
+        head = list(islice(lines, _LINES_TO_SNIFF))
+        body = _noting_bad_bytes(chain(head, lines), source)
+        if not head:
+            source.report(None, "nothing in it could be read" if source.problems else "empty file")
+        elif _is_json_lines([text for _, text in head]):
+            yield from line_records(body, source)
+        elif head[0][1].lstrip(_PADDING)[:1] in ("{", "["):
+            yield from _document_records(body, source)
+        else:
+            source.report(None, "not a trace: not JSON")
+
+
+def read_json_lines(source: Source) -> Generator[tuple[int, str], None, None]:
+    """The numbered lines, not yet parsed, for `line_records`. A file of another kind gives none."""
+    with _reporting_damage(source), ExitStack() as stack:
+        lines = _lines(_open_text(source, stack), source)
+        head = list(islice(lines, _LINES_TO_SNIFF))
+        if len(head) < 2 or not _is_json_lines([text for _, text in head]):
+            return
+        last_used = 0
+        for number, line in _noting_bad_bytes(chain(head, lines), source):
+            _refuse_after_useless(number - last_used)
+            last_used = number if _LOOKS_LIKE_A_RECORD.match(line) else last_used
+            yield number, line
+
+
+@contextmanager
+def _reporting_damage(source: Source) -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            lines = _lines(_open_text(source, stack), source)
-            head = list(islice(lines, _LINES_TO_SNIFF))
-            body = _noting_bad_bytes(chain(head, lines), source)
-            if not head:
-                source.report(None, "nothing in it could be read" if source.problems else "empty file")
-            elif _is_json_lines([text for _, text in head]):
-                yield from _line_records(body, source)
-            elif head[0][1].lstrip(_PADDING)[:1] in ("{", "["):
-                yield from _document_records(body, source)
-            else:
-                source.report(None, "not a trace: not JSON")
+        yield
     except _Refused as refusal:
         source.report(None, str(refusal))
     except _DAMAGE as error:
+        source.may_recover |= getattr(error, "errno", None) is not None
         source.report(None, f"could not be read: {_cause(error)}")
 
 
@@ -74,7 +95,7 @@ def _cause(error: Exception) -> str:
 
 
 def _open_text(source: Source, stack: ExitStack) -> io.TextIOWrapper:
-    raw: Any = stack.enter_context(source.path.open("rb"))
+    raw: Any = stack.enter_context(source.open())
     magic = raw.peek(4)[:4]
     if magic[:2] == b"\x1f\x8b":
         raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
@@ -89,7 +110,7 @@ def _open_text(source: Source, stack: ExitStack) -> io.TextIOWrapper:
 
 def _lines(text: io.TextIOWrapper, source: Source) -> Iterator[tuple[int, str]]:
     number = last_used = 0
-    pieces = _pieces(text, max(_MOST_UNPACKED, _MOST_RATIO * source.path.stat().st_size))
+    pieces = _pieces(text, max(_MOST_UNPACKED, _MOST_RATIO * source.size))
     try:
         for number, line in enumerate(pieces, 1):
             if len(line) > MAX_RECORD_CHARACTERS:
@@ -106,6 +127,7 @@ def _lines(text: io.TextIOWrapper, source: Source) -> Iterator[tuple[int, str]]:
     except _DAMAGE as error:
         if not number:
             raise
+        source.may_recover |= getattr(error, "errno", None) is not None
         # An archive that was cut short still gives the lines before the cut.
         source.report(number + 1, f"the rest of the file could not be read: {_cause(error)}")
 
@@ -149,11 +171,15 @@ def _is_list_item(line: str) -> bool:
     return text.startswith("]") or (text.endswith("},") and bool(parse_json(text[:-1])))
 
 
-def _line_records(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[Record]:
-    last_used = 0
+def _refuse_after_useless(lines_since_a_record: int) -> None:
+    if lines_since_a_record > _MOST_USELESS_LINES + 1:
+        raise _Refused(f"the rest of the file was not read: over {_MOST_USELESS_LINES:,} unusable lines in a row")
+
+
+def line_records(lines: Iterable[tuple[int, str]], source: Source, last_used: int = 0) -> Iterator[Record]:
+    """`last_used` is the number of the line before the first."""
     for number, line in lines:
-        if number - last_used > _MOST_USELESS_LINES + 1:
-            raise _Refused(f"the rest of the file was not read: over {_MOST_USELESS_LINES:,} unusable lines in a row")
+        _refuse_after_useless(number - last_used)
         line = line.strip(_PADDING)
         try:
             yield Record(number, _DECODER.decode(line))

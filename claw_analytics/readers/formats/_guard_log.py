@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time
 from claw_analytics.readers._messages import add_message, declare_tools
@@ -12,6 +12,7 @@ from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
 from claw_analytics.readers.formats._otel import OpenTelemetryReader
+from claw_analytics.readers.spans._span import Span
 from claw_taxonomy import Trajectory
 
 VERSION_KEY, VERSION = "claw-guard", 1  # how each line begins
@@ -21,7 +22,7 @@ _OPENING = f'{{"{VERSION_KEY}":'.encode()
 
 def whole_lines(source: Source) -> Iterator[Record]:
     """A line that has no end yet is being written, or was cut by a kill. Either way it was never acknowledged."""
-    with source.path.open("rb") as file:
+    with source.open() as file:
         for number, line in enumerate(file, 1):
             if not line.endswith(b"\n"):
                 return
@@ -73,8 +74,14 @@ class _Run:
         return self._transcript.trajectory(self._source, "guard-log", name, model=self._model)
 
 
+class _Read(NamedTuple):
+    run: Trajectory | None = None
+    span: Span | None = None
+
+
 class GuardLogReader(Reader):
     formats = ("guard-log",)
+    gathers = _Read
 
     def __init__(self) -> None:
         self._spans = OpenTelemetryReader()
@@ -90,8 +97,8 @@ class GuardLogReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(isinstance(as_dict(value).get(VERSION_KEY), int) and "time" in value for value in head)
 
-    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
-        with source.path.open("rb") as file:
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[_Read]:
+        with source.open() as file:
             is_as_written = file.read(len(_OPENING)) == _OPENING
         if is_as_written:  # not compressed or reformatted, so a server may be adding to it
             source.problems.clear()
@@ -99,13 +106,20 @@ class GuardLogReader(Reader):
         runs: dict[str | None, _Run] = {}
         for record in (lines := entries(records, source)):
             if "resourceSpans" in record.value:
-                yield from self._spans.read(chain([record], lines), source)
+                yield from (_Read(span=span) for span in self._spans.read(chain([record], lines), source))
                 break
             name = as_name(record.value.get("conversation"))
             if name not in runs:
                 runs[name] = _Run(source)
             runs[name].add(record.value, record.line)
-        yield from (run.trajectory(name) for name, run in runs.items())
+        yield from (_Read(run.trajectory(name)) for name, run in runs.items())
+
+    def gather(self, items: Iterable[_Read], source: Source) -> Iterator[Trajectory]:
+        for are_spans, group in groupby(items, key=lambda item: item.span is not None):
+            if are_spans:
+                yield from self._spans.gather((item.span for item in group if item.span), source)
+            else:
+                yield from (item.run for item in group if item.run)
 
     def finish(self) -> Iterator[Trajectory]:
         return self._spans.finish()

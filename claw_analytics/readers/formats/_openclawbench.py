@@ -50,6 +50,9 @@ class OpenClawBenchReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(is_run(row) or _is_label_only(row) for value in head for row in _rows(value)[:30])
 
+    def stands_alone(self, value: Any) -> bool:
+        return True
+
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for line, row in ((line, row) for line, value in records for row in _rows(value)):
             if is_run(row):

@@ -11,6 +11,8 @@ from claw_taxonomy import Trajectory
 
 
 class SpanReader(Reader):
+    gathers = Span
+
     def __init__(self) -> None:
         self._spans: list[Span] = []
         self._parts: dict[Part, Part] = {}  # every model call repeats the history; one copy is enough
@@ -19,15 +21,18 @@ class SpanReader(Reader):
     @abstractmethod
     def spans(self, record: Record, source: Source) -> Iterable[Span]: ...
 
-    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[Span]:
+        for record in records:
+            yield from self.spans(record, source)
+
+    def gather(self, items: Iterable[Span], source: Source) -> Iterator[Trajectory]:
         trace_ids: set[str] = set()
         self._files[source.path] = source, trace_ids
-        for record in records:
-            for span in self.spans(record, source):
-                span.inputs = [self._parts.setdefault(part, part) for part in span.inputs]
-                self._spans.append(span)
-                trace_ids.add(span.trace_id)
-        yield from ()  # a generator, so that a file whose runs are never asked for leaves no spans behind
+        for span in items:
+            span.inputs = [self._parts.setdefault(part, part) for part in span.inputs]
+            self._spans.append(span)
+            trace_ids.add(span.trace_id)
+        return iter(())
 
     def finish(self) -> Iterator[Trajectory]:
         spans, files = self._spans, self._files

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_text
+from claw_analytics.readers._records import read_records
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._usage import read_usage
 from claw_analytics.readers.formats.atif import _files as files
@@ -81,6 +82,7 @@ def _summarizes(document: Document) -> bool:
 
 class AtifReader(Reader):
     formats = ("atif",)
+    gathers = Trajectory
 
     def __init__(self) -> None:
         self._joined: set[Path] = set()
@@ -94,9 +96,19 @@ class AtifReader(Reader):
         return any(files.is_atif(document) for value in head for document in _documents(value))
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        return self._read(records, source, None)
+
+    def gather(self, items: Iterable[Trajectory], source: Source) -> Iterator[Trajectory]:
+        """A file that others show to be a part of a run, or a subagent, is read again as that."""
         if first := files.first_file(source.path):
             yield from self._join(first, source)
-            return
+        elif parent_id := self._parents.of(source.path):
+            source.problems.clear()
+            yield from self._read(read_records(source), source, parent_id)
+        else:
+            yield from items
+
+    def _read(self, records: Iterable[Record], source: Source, parent_id: str | None) -> Iterator[Trajectory]:
         for line, value in records:
             for document in map(as_dict, _documents(value)):
                 if not isinstance(document.get("steps"), list):
@@ -104,7 +116,7 @@ class AtifReader(Reader):
                 elif not _summarizes(document):
                     if reference := as_name(document.get("continued_trajectory_ref")):
                         source.report(line, f"the run goes on in {reference[:200]}, which could not be joined to it")
-                    yield from self._family([document], source, line)
+                    yield from _family([document], parent_id, source, line)
 
     def _join(self, first: Path, source: Source) -> Iterator[Trajectory]:
         """Whichever part is met first stands for the whole run."""
@@ -115,9 +127,12 @@ class AtifReader(Reader):
         for path in (path for path, document in parts if document is None):
             source.report(None, f"the run has a gap: {path.name} is missing or cannot be read")
         if start := next((path for path, document in parts if document), None):
-            yield from self._family([document for _, document in parts], Source(start, source.problems), None)
+            documents = [document for _, document in parts]
+            yield from _family(documents, self._parents.of(start), Source(start, source.problems), None)
 
-    def _family(self, parts: Sequence[Document | None], source: Source, line: int | None) -> list[Trajectory]:
-        name = files.run_id(next(filter(None, parts)), source)
-        parent_id = self._parents.of(source.path)
-        return _runs(parts, f"{parent_id}/{source.name}" if parent_id else name, parent_id, source, line)
+
+def _family(
+    parts: Sequence[Document | None], parent_id: str | None, source: Source, line: int | None
+) -> list[Trajectory]:
+    name = files.run_id(next(filter(None, parts)), source)
+    return _runs(parts, f"{parent_id}/{source.name}" if parent_id else name, parent_id, source, line)

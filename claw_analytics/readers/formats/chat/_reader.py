@@ -1,6 +1,7 @@
 """OpenAI chat, OpenAI Responses and Anthropic message lists, in the layouts that people save them in."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time
@@ -138,11 +139,24 @@ def _outcome(run: dict[str, Any], source: Source, line: int | None) -> tuple[boo
         return None, None
 
 
+def _is_graded(run: dict[str, Any]) -> bool:
+    return _outcome(run, Source(Path(), []), None) != (None, None)
+
+
 class ChatReader(Reader):
     formats = ("openai-chat", "openai-responses", "anthropic-messages")
 
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(is_message(value) or any(map(is_run, runs_in(value))) for value in head)
+
+    def stands_alone(self, value: Any) -> bool:
+        """A loose message, or a request that a later one may repeat or continue, is only part of a run."""
+        if is_message(value) and messages_of(value) is None:
+            return False
+        return not any(
+            run.get("previous_response_id") or (reply_of(run) and not _is_graded(run))
+            for run in map(as_run, runs_in(value))
+        )
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         loose_messages: list[Any] = []

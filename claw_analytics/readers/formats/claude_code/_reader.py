@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._source import Reader, Record, Source
@@ -27,6 +27,11 @@ def _is_session_record(record: dict[str, Any]) -> bool:
         or (kind == "summary" and "leafUuid" in record)
         or (kind == "file-history-snapshot" and "messageId" in record)
     )
+
+
+class _Read(NamedTuple):
+    run: Trajectory
+    started: list[str]  # of a subagent: the ids of those that it started in turn
 
 
 class _SessionFile:
@@ -114,6 +119,7 @@ class ClaudeCodeReader(Reader):
 
     formats = ("claude-code",)
     is_event_log = True
+    gathers = _Read
 
     def __init__(self) -> None:
         self._spool = Spool()
@@ -127,21 +133,21 @@ class ClaudeCodeReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(map(_is_session_record, map(as_dict, head))) or any(map(is_index, map(as_dict, head[:1])))
 
-    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[_Read]:
         session = _SessionFile(source)
         for line, value in records:
             session.add(line, value)
         for thread in session.threads:
             thread.flush()
             if thread.transcript.steps and not _is_chore(thread):
-                self._hold(_trajectory(thread, source), thread)
-        return iter(())
+                started = sorted(thread.agents_started - {thread.agent_id}) if thread.agent_id else []
+                yield _Read(_trajectory(thread, source), [_subagent_id(thread.session_id, each) for each in started])
 
-    def _hold(self, run: Trajectory, thread: Thread) -> None:
-        self._held.append((replace(run, steps=()), len(run.steps), self._spool.put(run.steps)))
-        if thread.agent_id:
-            for agent_id in thread.agents_started - {thread.agent_id}:
-                self._started_by[_subagent_id(thread.session_id, agent_id)] = run.trajectory_id
+    def gather(self, items: Iterable[_Read], source: Source) -> Iterator[Trajectory]:
+        for run, started in items:
+            self._held.append((replace(run, steps=()), len(run.steps), self._spool.put(run.steps)))
+            self._started_by.update(dict.fromkeys(started, run.trajectory_id))
+        return iter(())
 
     def finish(self) -> Iterator[Trajectory]:
         held, self._held = self._held, []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from claw_analytics.readers._fields import as_dict, as_name, as_time
 from claw_analytics.readers._source import Reader, Record, Source
@@ -29,9 +29,26 @@ def _parent_of(meta: dict[str, Any]) -> str | None:
     return as_name(spawn.get("parent_thread_id"), *others)
 
 
+def _lineage(rollout: Rollout) -> tuple[str, str] | None:
+    """Its own id, and the oldest that it names."""
+    own = as_name(rollout.metas[0].get("id")) if rollout.metas else None
+    if own is None:
+        return None
+    # A resumed session repeats its own metadata, after any that it copied.
+    oldest = next((meta for meta in reversed(rollout.metas) if as_name(meta.get("id")) != own), rollout.metas[0])
+    return own, as_name(oldest.get("forked_from_id"), oldest.get("id")) or own
+
+
+class _Read(NamedTuple):
+    run: Trajectory
+    lineage: tuple[str, str] | None
+    is_offshoot: bool
+
+
 class CodexReader(Reader):
     formats = ("codex",)
     is_event_log = True
+    gathers = _Read
 
     def __init__(self) -> None:
         self._homes = Homes()
@@ -46,13 +63,11 @@ class CodexReader(Reader):
         records = list(map(as_dict, head))
         return any(map(_is_rollout_line, records)) or any(set(record) in _INDEX_KEYS for record in records[:1])
 
-    def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+    def read(self, records: Iterable[Record], source: Source) -> Iterator[_Read]:
         for rollout in rollouts(records, source):
             meta = next(iter(rollout.metas), {})
             is_subagent = "subagent" in as_dict(meta.get("source"))
-            transcript = Steps(rollout, self._root_of(rollout), is_subagent=is_subagent).transcript
-            if not transcript.steps:  # Codex saves a session that was opened and closed, too
-                continue
+            transcript = Steps(rollout, is_subagent=is_subagent).transcript
             first = next((step for step in transcript.steps if step.speaker is not Speaker.SYSTEM), None)
             if first and first.speaker is Speaker.AGENT and first.step:
                 transcript.steps[first.step - 1].incomplete = True  # the prompt that followed it is lost
@@ -64,7 +79,20 @@ class CodexReader(Reader):
                 parent_id=_parent_of(meta),
                 started_at=as_time(meta.get("timestamp")),
             )
-            if is_subagent or meta.get("forked_from_id") or any(m.get("id") != meta.get("id") for m in rollout.metas):
+            is_fork = meta.get("forked_from_id") or any(each.get("id") != meta.get("id") for each in rollout.metas)
+            yield _Read(run, _lineage(rollout), bool(is_subagent or is_fork))
+
+    def gather(self, items: Iterable[_Read], source: Source) -> Iterator[Trajectory]:
+        for run, lineage, is_offshoot in items:
+            root = None
+            if lineage:
+                own, oldest = lineage
+                root = self._roots[own] = self._roots.get(oldest, oldest)
+            for step in run.steps:
+                step.record_id = root and step.record_id and f"{root}/{step.record_id}"
+            if not run.steps:  # Codex saves a session that was opened and closed, too
+                continue
+            if is_offshoot:
                 self._offshoots.append((replace(run, steps=()), self._spool.put(run.steps)))
             else:
                 yield run
@@ -74,13 +102,3 @@ class CodexReader(Reader):
         offshoots, self._offshoots = self._offshoots, []
         for run, place in sorted(offshoots, key=lambda each: str(each[0].started_at)):
             yield replace(run, steps=self._spool.get(place))
-
-    def _root_of(self, rollout: Rollout) -> str | None:
-        own = as_name(rollout.metas[0].get("id")) if rollout.metas else None
-        if own is None:
-            return None
-        # A resumed session repeats its own metadata, after any that it copied.
-        oldest = next((meta for meta in reversed(rollout.metas) if as_name(meta.get("id")) != own), rollout.metas[0])
-        root = as_name(oldest.get("forked_from_id"), oldest.get("id")) or own
-        self._roots[own] = self._roots.get(root, root)
-        return self._roots[own]

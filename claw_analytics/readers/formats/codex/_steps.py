@@ -18,13 +18,13 @@ _SAME_IN_A_COPY = ("type", "role", "call_id", "name", "arguments", "input", "out
 
 
 class _Chain:
-    """Ids that a fork shares with its parent, since both start from the id of the first session of their line.
+    """Ids that a fork shares with its parent. The reader adds the id of the first session of their line.
 
     A subagent may be handed only the prompts and final answers, so those depend on nothing in between.
     """
 
-    def __init__(self, root: str) -> None:
-        self._spoken = self._latest = root
+    def __init__(self) -> None:
+        self._spoken = self._latest = ""
 
     def next(self, item: Item) -> str:
         is_spoken = item.get("role") == "user" or item.get("phase") == "final_answer"
@@ -35,19 +35,19 @@ class _Chain:
 
 
 class Steps:
-    def __init__(self, rollout: Rollout, root: str | None, *, is_subagent: bool) -> None:
+    def __init__(self, rollout: Rollout, *, is_subagent: bool) -> None:
         self.transcript = Transcript()
         self._rollout, self._is_subagent = rollout, is_subagent
         self._items = Items(self.transcript)
         self._calls = Calls(self.transcript, self._add)
         self._index = 0
         self._record_id: str | None = None
-        chain = _Chain(root) if root else None
+        chain = _Chain()
         for index, entry in enumerate(rollout.entries):
             # The host writes its own context afresh in each session, so that says nothing of where a copy ends.
             is_context = entry.item.get("role") in ("developer", "system") or _is_marked(entry.item)
             self._index = index
-            self._record_id = chain.next(entry.item) if chain and not is_context else None
+            self._record_id = chain.next(entry.item) if not is_context else None
             self._add_entry(entry)
             for usage in entry.usage:
                 self.transcript.count(usage)

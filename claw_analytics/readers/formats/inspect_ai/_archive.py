@@ -8,7 +8,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Any
+from typing import IO, Any
 
 from claw_analytics.readers._fields import as_dict, as_list
 from claw_analytics.readers._records import MAX_RECORD_CHARACTERS
@@ -67,7 +67,7 @@ class _Archive:
             self._source.report(None, NO_SAMPLES if header else "skipped: a zip archive; unpack it first")
             return
         sizes = (member.file_size for member in self._members.values() if member.file_size <= MAX_RECORD_CHARACTERS)
-        if sum(sizes) > max(_MOST_UNPACKED, _MOST_RATIO * self._source.path.stat().st_size):
+        if sum(sizes) > max(_MOST_UNPACKED, _MOST_RATIO * self._source.size):
             self._source.report(None, f"skipped: it unpacks to over 2 GiB and {_MOST_RATIO} times its size")
             return
         log = Log(header, self._source)
@@ -125,8 +125,12 @@ class InspectArchiveReader(Reader):
     magic = b"PK\x03\x04"
 
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
+        with source.open() as file:
+            yield from self._runs(file, source)
+
+    def _runs(self, file: IO[bytes], source: Source) -> Iterator[Trajectory]:
         try:
-            archive = zipfile.ZipFile(source.path)
+            archive = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, ValueError, NotImplementedError):
             cut_short = "an Inspect log that is cut short or damaged: its list of members is missing"
             is_log = source.path.suffix.lower() == ".eval"

@@ -40,6 +40,9 @@ class InspectReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(_is_log(record) or _is_sample(record) or _is_index(record) for record in map(as_dict, head))
 
+    def stands_alone(self, value: Any) -> bool:
+        return True
+
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for line, value in records:
             record = as_dict(value)

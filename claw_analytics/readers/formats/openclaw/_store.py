@@ -121,6 +121,7 @@ def _unpacked(frame: Any) -> str:
 class OpenClawStoreReader(Reader):
     formats = ("openclaw",)
     magic = b"SQLite format 3\x00"
+    reads_in_place = True
 
     def __init__(self) -> None:
         self._sessions: Sessions | None = None

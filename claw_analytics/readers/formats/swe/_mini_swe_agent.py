@@ -135,6 +135,9 @@ class MiniSweAgentReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(map(_is_run, head))
 
+    def stands_alone(self, value: Any) -> bool:
+        return True
+
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for line, value in records:
             document = {"messages": value} if isinstance(value, list) else as_dict(value)

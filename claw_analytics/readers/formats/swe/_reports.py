@@ -43,6 +43,7 @@ def _is_no_run(value: Any) -> bool:
 
 class SweBenchFiles(Reader):
     formats: ClassVar[tuple[str, ...]] = ()
+    reads_in_place = True
 
     def __init__(self) -> None:
         self._folders_named: set[Path] = set()

@@ -100,6 +100,9 @@ class SweAgentReader(Reader):
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(map(_is_run, head))
 
+    def stands_alone(self, value: Any) -> bool:
+        return True
+
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Trajectory]:
         for line, value in records:
             if isinstance(as_dict(value).get("trajectory"), list):
