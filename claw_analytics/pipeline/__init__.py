@@ -1,0 +1,1 @@
+"""Traces to tables in shards, which any process can make and a later run can reuse."""

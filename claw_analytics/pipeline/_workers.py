@@ -1,0 +1,123 @@
+"""Where jobs run: in this process, in a pool on this machine, or on a Dask cluster."""
+
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
+from itertools import chain, islice
+from threading import Thread
+from typing import TypeVar
+
+from claw_taxonomy import InputError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_MOST_PROCESSES = 256
+_JOBS_WORTH_A_POOL = 3
+_JOBS_AHEAD = 3  # for each worker, so that none idles behind a slow job
+_SECONDS_BETWEEN_LOOKS = 0.2
+# A worker has one core, and threads that it cannot use still take memory.
+_ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+
+
+class Workers:
+    """This process alone. Jobs are drawn as they are needed, and results come in the jobs' order."""
+
+    is_elsewhere = False  # on machines that may not see this one's files
+
+    def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        return map(function, jobs)
+
+    def close(self) -> None:
+        pass
+
+
+class Pool(Workers):
+    """With no number given, one process for each core, started only once there is work enough to repay that."""
+
+    def __init__(self, processes: int | None) -> None:
+        self._processes = processes
+        self._executor: Executor | None = None
+
+    def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        from loky import ProcessPoolExecutor, cpu_count
+
+        jobs = iter(jobs)
+        first = list(islice(jobs, _JOBS_WORTH_A_POOL))
+        size = self._processes or cpu_count()
+        jobs, is_little = chain(_drained(first), jobs), len(first) < _JOBS_WORTH_A_POOL and not self._processes
+        if size == 1 or is_little or not first:
+            yield from map(function, jobs)
+            return
+        # Unlike the standard pool, it does not run the user's script again in each process.
+        self._executor = self._executor or ProcessPoolExecutor(
+            size, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
+        try:
+            yield from in_order(self._executor, function, jobs, lambda: size)
+        except BrokenExecutor:
+            raise InputError(
+                "a worker was killed, perhaps for memory; run it again, or with fewer --processes"
+            ) from None
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+def _drained(items: list[Job]) -> Iterator[Job]:
+    while items:
+        yield items.pop(0)
+
+
+def _follow(parent: int) -> None:
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()
+
+
+def in_order(
+    executor: Executor, function: Callable[[Job], Result], jobs: Iterable[Job], n_workers: Callable[[], int]
+) -> Iterator[Result]:
+    """`Executor.map` would draw every job at once."""
+    pending: deque[Future[Result]] = deque()
+    for job in jobs:
+        pending.append(executor.submit(function, job))
+        while pending and (pending[0].done() or len(pending) >= _JOBS_AHEAD * n_workers()):
+            yield _result(pending.popleft())
+    while pending:
+        yield _result(pending.popleft())
+
+
+def _result(future: Future[Result]) -> Result:
+    # Polars' signal handler restarts a wait that has no limit, and Ctrl-C would go unheard.
+    while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
+        pass
+    return future.result()
+
+
+@contextmanager
+def workers_for(processes: int | None, cluster: str | None) -> Iterator[Workers]:
+    if processes is not None and not (isinstance(processes, int) and 1 <= processes <= _MOST_PROCESSES):
+        raise InputError(f"--processes is a whole number from 1 to {_MOST_PROCESSES}")
+    workers: Workers
+    if cluster is None:
+        workers = Workers() if processes == 1 else Pool(processes)
+    elif processes is None:
+        from claw_analytics.pipeline._cluster import Cluster
+
+        workers = Cluster(cluster)
+    else:
+        raise InputError("give --processes or --cluster, not both")
+    try:
+        yield workers
+    finally:
+        workers.close()
