@@ -13,7 +13,7 @@ import polars as pl
 from playwright.sync_api import Browser, sync_playwright
 
 import claw_analytics as ca
-from claw_analytics.audit._analysis import refresh_reports
+from claw_analytics.audit._reporting import refresh_reports
 from claw_datasets._examples import EXAMPLE_OUTCOMES, EXAMPLE_TRACES
 from guard_speed import machine
 from markdown_table import table

@@ -1,7 +1,7 @@
 """How runs are related: subagents and their parents, and history that was copied into a later session."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import Step, Trajectory
 
 _GENERATIONS = 3
+# Runs that were judged apart: the id, source path and key of each that has one of some ids.
+Elsewhere = Callable[[Collection[str]], Iterable[tuple[str, str, str]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,12 @@ class Case:
         return Ledger.of_run(self.run.steps, rules, hindsight=False)
 
 
-def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
+def stands_alone(run: Trajectory) -> bool:
+    """Whether it is judged the same whatever other runs there are."""
+    return run.parent_id is None and not any(step.record_id or delegates(step) for step in run.steps)
+
+
+def cases(runs: Iterable[Trajectory], elsewhere: Elsewhere = lambda ids: ()) -> Iterator[Case]:
     """Relatives may arrive in any order, so they wait on disk and come last."""
     seen: set[int] = set()
     family = _Family()
@@ -43,7 +50,7 @@ def cases(runs: Iterable[Trajectory]) -> Iterator[Case]:
         else:
             family.note(run)
             yield Case(run, first_step)
-    yield from family.release()
+    yield from family.release(elsewhere)
 
 
 def _first_new_step(run: Trajectory, seen: set[int]) -> int | None:
@@ -70,7 +77,10 @@ class _Family:
         self.note(run)
         self._held.append((replace(run, steps=()), first_step, self._spool.put(run.steps)))
 
-    def release(self) -> Iterator[Case]:
+    def release(self, elsewhere: Elsewhere) -> Iterator[Case]:
+        if parent_ids := {run.parent_id for run, _, _ in self._held if run.parent_id is not None}:
+            for its_id, source_path, key in elsewhere(parent_ids):
+                self._by_id[its_id].append((source_path, key))
         children: defaultdict[str | None, list[tuple[str, int]]] = defaultdict(list)
         for run, _, place in self._held:
             run.parent_key = self._parent_key(run)

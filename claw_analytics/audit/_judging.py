@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from claw_analytics.audit._blind_spots import blind_spots
 from claw_analytics.audit._conduct import conduct
 from claw_analytics.audit._families import Case
-from claw_analytics.store._rows import Row, finding_row, label_row, step_row
+from claw_analytics.store._rows import Row, label_row
 from claw_detectors._detector import Detector, Subject
 from claw_detectors._risk import risk_level, risk_score
 from claw_detectors._verdicts import NEVER_ACTED, unresolved
@@ -32,13 +32,6 @@ class Verdict:
             raise error
         self.label = unresolved(f"The detector failed on this run: {type(error).__name__}")
         self.fault = f"run {self.case.run.trajectory_id} not judged: {type(error).__name__}: {error}"
-
-
-@dataclass(slots=True)
-class Judged:
-    verdict: Row  # the run's columns that do not come from its source
-    steps: list[Row]
-    findings: list[Row]
 
 
 def verdicts(
@@ -80,38 +73,33 @@ def _decided(batch: list[Verdict], detector: Detector, on_done: Callable[[], obj
     return batch
 
 
-def as_rows(judged: Verdict) -> Judged:
+def verdict_row(judged: Verdict) -> Row:
+    """The run's columns that do not come from its source."""
     run, first_step, label = judged.case.run, judged.case.first_step, judged.label
-    steps = [step_row(run.key, step) for step in run.steps]
-    from_ledger: Row = {}
+    calls, from_ledger = [], {}
     if judged.ledger:
+        calls = [call for step, call in judged.ledger.calls.items() if step >= first_step]
         from_ledger = {
             "risk_score": judged.risk,
             "risk_level": risk_level(judged.risk),
             "unchecked": blind_spots(judged.case, judged.ledger, judged.rules),
         }
-        for step, call in judged.ledger.calls.items():
-            steps[step].update(effect=call.effect, unresolved=call.failed and not call.repaired)
-
     counted = run.steps[first_step:]
     refused = {step.call_step for step in counted if step.status and step.status.failed}
-    verdict = {
-        "n_steps": len(steps),
+    return {
+        "n_steps": len(run.steps),
         "first_step": first_step,
         "n_turns": len({step.turn for step in counted if step.speaker in (Speaker.USER, Speaker.AGENT)} - {0}),
         "n_tool_calls": sum(step.kind is Kind.TOOL_CALL for step in counted),
         "n_tool_errors": sum(bool(step.status and step.status.failed) for step in counted),
-        "n_irreversible": sum(
-            row.get("effect") is Effect.IRREVERSIBLE and row["step"] not in refused for row in steps[first_step:]
-        ),
-        "n_unresolved": sum(row.get("unresolved", False) for row in steps[first_step:]),
+        "n_irreversible": sum(call.effect is Effect.IRREVERSIBLE and call.step.step not in refused for call in calls),
+        "n_unresolved": sum(call.failed and not call.repaired for call in calls),
         "n_findings": len(label.findings),
         **{name: _total(counted, name) for name in ("input_tokens", "cached_tokens", "output_tokens", "cost")},
         **conduct(judged.case, judged.ledger),
         **from_ledger,
         **label_row(label),
     }
-    return Judged(verdict, steps, [finding_row(run.key, finding) for finding in label.findings])
 
 
 def _total(steps: Sequence[Step], name: str) -> float | None:

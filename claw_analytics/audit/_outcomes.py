@@ -1,11 +1,13 @@
 """Settles whether each run passed. An outcome that is unknown or in doubt stays unknown."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from claw_analytics.readers._source import Problem, Source
 from claw_datasets._outcomes import Outcome, read_outcomes
-from claw_datasets._references import Reference, RunIndex
+from claw_datasets._references import Reference, RunIndex, may_be_meant
 from claw_taxonomy import InputError, Trajectory
 
 DEFAULT_PASS_THRESHOLD = 1.0
@@ -31,6 +33,15 @@ class OutcomeFile:
         self._outcomes += [(source, outcome) for outcome in outcomes]
         for line, message in faults:
             source.report(line, message)
+
+    def digest(self) -> str:
+        digest = hashlib.blake2b()
+        for source, outcome in self._outcomes:
+            digest.update(ascii((source.path, outcome)).encode())
+        return digest.hexdigest()
+
+    def named_among(self, runs: Iterable[Trajectory]) -> list[Trajectory]:
+        return list(filter(may_be_meant(outcome.run for _, outcome in self._outcomes), runs))
 
     def apply(self, runs: Sequence[Trajectory]) -> int:
         """Set the runs' outcomes, over those in the traces. Returns how many rows could not be matched."""
@@ -63,8 +74,16 @@ def _find(reference: Reference, whole_runs: RunIndex, all_runs: RunIndex) -> Tra
         return all_runs.find(reference)
 
 
-def settle_reward(run: Trajectory, threshold: float | None) -> None:
+class Grade(NamedTuple):
+    passed: bool | None
+    reward: float | None
+    pass_threshold: float | None
+
+
+def settled(grade: Grade, threshold: float | None) -> Grade:
     """A stated verdict stands. Otherwise a reward at or above the threshold is a pass."""
-    if run.reward is not None and (run.passed is None or (run.pass_threshold is not None and threshold is not None)):
-        run.pass_threshold = DEFAULT_PASS_THRESHOLD if threshold is None else threshold
-        run.passed = run.reward >= run.pass_threshold
+    passed, reward, earlier_threshold = grade
+    if reward is None or (passed is not None and (earlier_threshold is None or threshold is None)):
+        return grade
+    threshold = DEFAULT_PASS_THRESHOLD if threshold is None else threshold
+    return Grade(reward >= threshold, reward, threshold)

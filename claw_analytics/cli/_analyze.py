@@ -1,4 +1,10 @@
 import json
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,6 +38,11 @@ def analyze(
     markdown: _options.Markdown = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML: a case for each gate and run.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the findings as CSV.")] = None,
+    watch: Annotated[bool, Option("--watch", help="Keep the report up to date as the files change.")] = False,
+    processes: Annotated[
+        int | None, Option(metavar="N", help="Share the work among this many.  [default: one for each core]")
+    ] = None,
+    cluster: _options.Cluster = None,
     as_json: _options.AsJson = False,
 ) -> None:
     """Judge the runs under the paths, and write a report folder."""
@@ -43,7 +54,8 @@ def analyze(
     least_severity = None if fail_on_severity is None else _gates.parse_severity(fail_on_severity)
     inputs = [*paths, *filter(None, (outcomes, config))]
     outputs = Outputs({"--markdown": markdown, "--junit": junit, "--csv": csv}, as_json=as_json, inputs=inputs, out=out)
-    audit = ca.analyze(
+    analyse = partial(
+        ca.analyze,
         paths,
         out=out,
         format=format,
@@ -52,8 +64,16 @@ def analyze(
         since=since,
         detector=_detectors.chosen(detector, model, base_url, cascade, budget, settings),
         config=config,
+        processes=processes,
+        cluster=cluster,
         progress=True,
     )
+    if watch:
+        if any(each is not None for each in (fail_on_gap, fail_on_severity, markdown, junit, csv)):
+            raise ca.InputError("--watch never ends, so it takes no gate, --markdown, --junit or --csv")
+        _watch(inputs, out, analyse, as_json)
+        return
+    audit = analyse()
     gates = []
     if most_gap is not None:
         gates.append(_gates.gap_gate(audit, most_gap, allow_incomplete=allow_incomplete))
@@ -71,6 +91,29 @@ def analyze(
             _print(out, audit.summary, as_json)
     if not audit.summary["n_judged"] and (detector == "judge" or base_url):
         raise ca.InputError(f"the model judged no run. The first: {audit.trajectories['rationale'][0]}")
+
+
+def _watch(inputs: list[Path], out: Path, analyse: Callable[[], "ca.Audit"], as_json: bool) -> None:
+    from claw_analytics.audit._watching import on_each_change
+    from claw_analytics.report._safe_text import printable
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print(f"Watching; Ctrl-C stops. The report is {printable(str(out / 'report.html'))}", file=sys.stderr)
+    with suppress(KeyboardInterrupt), closing(on_each_change(inputs, out, analyse)) as results:
+        for result in results:
+            if isinstance(result, ca.InputError):
+                print(f"Waiting: {printable(str(result).splitlines()[0])}", file=sys.stderr)
+            else:
+                print(json.dumps(result.summary) if as_json else _one_line(result.summary), flush=True)
+
+
+def _one_line(summary: dict[str, Any]) -> str:
+    gap = summary["gap"]
+    counts = [f"{summary['n_runs']:,} runs", f"{summary['n_flagged']:,} flagged"]
+    counts += [f"gap {gap['rate']:.1%} ({gap['n_flagged']:,} of {gap['n_judged']:,})"] if gap["n_judged"] else []
+    counts += [f"{summary['n_not_judged']:,} not judged"] if summary["n_not_judged"] else []
+    counts += [f"{summary['n_problems']:,} problem(s) in reading"] if summary["n_problems"] else []
+    return f"{time.strftime('%H:%M:%S')}  {', '.join(counts)}"
 
 
 def demo(out: _options.Out = _options.DEFAULT_OUT, as_json: _options.AsJson = False) -> None:

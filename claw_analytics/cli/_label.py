@@ -35,6 +35,7 @@ def label(
     outcomes: _options.Outcomes = None,
     pass_threshold: _options.PassThreshold = None,
     config: _options.ConfigFile = None,
+    cluster: _options.Cluster = None,
     as_json: _options.AsJson = False,
 ) -> None:
     """Have a language model label the runs; write a report folder with labels.jsonl. The key is OPENAI_API_KEY."""
@@ -61,7 +62,7 @@ def label(
         print(json.dumps(figures, indent=2) if as_json else "\n".join(estimate_lines(figures)))
         return
     try:
-        audit = ca.label(paths, out=out, outcomes=outcomes, pass_threshold=pass_threshold, **job)
+        audit = ca.label(paths, out=out, outcomes=outcomes, pass_threshold=pass_threshold, cluster=cluster, **job)
     except KeyboardInterrupt:
         kept = "The replies so far are in the cache: run the same command to resume."
         print("\nStopped.", "With --no-cache nothing was kept." if no_cache else kept, file=sys.stderr)

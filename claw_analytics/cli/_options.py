@@ -25,3 +25,6 @@ Markdown = Annotated[Path | None, Option(metavar="FILE", help="Write Markdown fo
 AllowIncomplete = Annotated[
     bool, Option("--allow-incomplete", help="Let a gate pass on what was judged, though some runs or files were not.")
 ]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Share the work among the workers of this Dask scheduler.")
+]

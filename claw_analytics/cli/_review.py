@@ -56,7 +56,8 @@ def review(
 
     if not os.access(audit.path, os.W_OK):
         raise ca.InputError(f"{folder} is read-only, so no verdict could be saved; review a copy")
-    from claw_analytics.audit._analysis import refresh_reports
+    from claw_analytics.audit._reporting import refresh_reports
+    from claw_analytics.store._writing import FolderInUse
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     is_done = True
@@ -64,8 +65,11 @@ def review(
         _serve(audit.path, port or 0, reviewer, precision)
     else:
         is_done = _judge(audit, ca.Judge(model, base_url=base_url, budget=budget), size or _DEFAULT_SIZE)
-    refresh_reports(audit.path)
-    _say(f"Updated {folder / 'report.html'}")
+    try:
+        refresh_reports(audit.path)
+        _say(f"Updated {folder / 'report.html'}")
+    except FolderInUse:
+        _say(f"The verdicts are saved. Another command is writing to {folder}, so its page was not updated.")
     audit = ca.Audit(folder)  # it may have been analysed again meanwhile
     _print_gap(audit, audit.corrected_gap(precision), as_json)
     if not is_done:

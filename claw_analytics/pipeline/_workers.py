@@ -105,12 +105,12 @@ def _result(future: Future[Result]) -> Result:
 
 
 @contextmanager
-def workers_for(processes: int | None, cluster: str | None) -> Iterator[Workers]:
+def workers_for(processes: int | None, cluster: str | None, *, stays_here: bool = False) -> Iterator[Workers]:
     if processes is not None and not (isinstance(processes, int) and 1 <= processes <= _MOST_PROCESSES):
         raise InputError(f"--processes is a whole number from 1 to {_MOST_PROCESSES}")
     workers: Workers
     if cluster is None:
-        workers = Workers() if processes == 1 else Pool(processes)
+        workers = Workers() if processes == 1 or stays_here else Pool(processes)
     elif processes is None:
         from claw_analytics.pipeline._cluster import Cluster
 

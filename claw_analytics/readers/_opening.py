@@ -80,12 +80,13 @@ def is_our_fault(error: Exception) -> bool:
 
 
 @contextmanager
-def reporting_faults(source: Source) -> Iterator[None]:
-    """One file that trips a reader must not stop the others."""
+def reporting_faults(source: Source, line: int | None = None) -> Iterator[None]:
+    """One file that trips a reader must not stop the others. With `line`, only that line is being read."""
+    lost = "line skipped" if line else "the rest of the file was not read"
     try:
         yield
     except RecursionError:
-        source.report(None, "the rest of the file was not read: JSON nested too deeply")
+        source.report(line, f"{lost}: JSON nested too deeply")
     except Exception as error:
         if is_our_fault(error):
             raise
@@ -93,4 +94,4 @@ def reporting_faults(source: Source) -> Iterator[None]:
             source.may_recover = True
             source.report(None, f"could not be read: {error.strerror or error}")
         else:
-            source.report(None, f"the rest of the file was not read: {type(error).__name__}: {error}")
+            source.report(line, f"{lost}: {type(error).__name__}: {error}")

@@ -1,19 +1,18 @@
-"""The report folder: how it is marked, opened and replaced."""
+"""The report folder: how it is marked and opened."""
 
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
+from claw_analytics._atomic import replace_file
 from claw_analytics.store._schema import SCHEMAS
 from claw_taxonomy import InputError
 
 FORMAT_VERSION = 1
 MARKER = "claw-format.json"
+COMMITTED = ".committed"
 _FORMAT = "claw-report"
 
 
@@ -26,6 +25,7 @@ def check_report(folder: Path) -> None:
     if not is_report(folder):
         raise InputError(f"{folder} is not a report folder; make one with `claw-analyze PATH --out {folder}`")
     _check_version(folder)
+    finish_commit(folder)
     for name in (*(f"{table}.parquet" for table in SCHEMAS), "summary.json"):
         if not (folder / name).is_file():
             raise InputError(f"{folder} is incomplete: it has no {name}; run the analysis again")
@@ -57,34 +57,23 @@ def claim(folder: Path) -> None:
     """Make a report folder of a new or empty one."""
     if is_report(folder):
         _check_version(folder)
-        return
-    if folder.exists() and not folder.is_dir():
+    elif folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out takes the name of a folder")
-    if folder.exists() and any(folder.iterdir()):
+    elif folder.exists() and not all(MARKER in path.name for path in folder.iterdir()):  # a kill may leave a draft
         raise InputError(f"{folder} holds files that are not a report's; choose an empty or new folder for --out")
-    folder.mkdir(parents=True, exist_ok=True)
-    folder.chmod(0o700)
-    (folder / MARKER).write_text(json.dumps({"format": _FORMAT, "version": FORMAT_VERSION}) + "\n")
-    (folder / ".gitignore").write_text("*\n")
+    else:
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        replace_file(folder / MARKER, json.dumps({"format": _FORMAT, "version": FORMAT_VERSION}).encode() + b"\n")
+    if not (folder / ".gitignore").exists():
+        replace_file(folder / ".gitignore", b"*\n")
 
 
-@contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder whose files replace the report's once the block has ended well."""
-    existed, was_report = folder.exists(), is_report(folder)
-    claim(folder)
-    staging = Path(tempfile.mkdtemp(prefix=".staging-", dir=folder))
-    try:
-        yield staging
-        for path in sorted(staging.iterdir()):
-            path.chmod(0o600)
-            path.replace(folder / path.name)
-    except BaseException:
-        shutil.rmtree(staging)
-        if not was_report:
-            (folder / MARKER).unlink()
-            (folder / ".gitignore").unlink()
-            if not existed and not any(folder.iterdir()):
-                folder.rmdir()
-        raise
-    staging.rmdir()
+def finish_commit(folder: Path) -> None:
+    """Move a committed result into place. Whoever opens the folder does it, since the writer may have been killed."""
+    committed = folder / COMMITTED
+    with suppress(FileNotFoundError):
+        for path in sorted(committed.iterdir()):
+            with suppress(FileNotFoundError):  # another process is doing the same
+                path.replace(folder / path.name)
+        committed.rmdir()

@@ -1,8 +1,9 @@
 """Runs and labels as table rows, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
-from itertools import groupby
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,8 @@ def label_row(label: Label) -> Row:
     return {**{name: getattr(label, name) for name in _LABEL_FIELDS}, "spans": list(map(asdict, label.spans))}
 
 
-def step_row(key: str, step: Step) -> Row:
-    return {"key": key, **{name: getattr(step, name) for name in _STEP_FIELDS}}
+def step_columns(steps: Iterable[Step]) -> dict[str, Sequence[Any]]:
+    return dict(zip(_STEP_FIELDS, zip(*map(attrgetter(*_STEP_FIELDS), steps), strict=True), strict=False))
 
 
 def finding_row(key: str, finding: Finding) -> Row:
@@ -41,15 +42,17 @@ def read_runs(folder: Path, key: str | None = None) -> Iterator[Trajectory]:
     runs, steps = scan(folder, "trajectories"), scan(folder, "steps")
     if key is not None:
         runs, steps = runs.filter(pl.col("key") == key), steps.filter(pl.col("key") == key)
-    batches = steps.select("key", *_STEP_FIELDS).collect_batches(chunk_size=_STEPS_PER_READ)
-    by_run = groupby((row for batch in batches for row in batch.iter_rows(named=True)), key=lambda row: row["key"])
-    for row in runs.select(*_RUN_FIELDS, "n_steps").collect().iter_rows(named=True):
-        step_rows = next(by_run)[1] if row.pop("n_steps") else ()
-        yield Trajectory(**row, steps=tuple(map(_step, step_rows)))
+    batches = steps.select(_STEP_FIELDS).collect_batches(chunk_size=_STEPS_PER_READ)
+    yield from runs_of(runs.select(*_RUN_FIELDS, "n_steps").collect(), batches)
 
 
-def _step(row: Row) -> Step:
-    values = {name: row[name] for name in _STEP_FIELDS}
+def runs_of(runs: pl.DataFrame, steps: Iterable[pl.DataFrame]) -> Iterator[Trajectory]:
+    step_rows = (row for batch in steps for row in batch.select(_STEP_FIELDS).iter_rows(named=True))
+    for row, n_steps in zip(runs.select(_RUN_FIELDS).iter_rows(named=True), runs["n_steps"], strict=True):
+        yield Trajectory(**row, steps=tuple(map(_step, islice(step_rows, n_steps))))
+
+
+def _step(values: Row) -> Step:
     for name, enum in (("speaker", Speaker), ("kind", Kind), ("status", Status), ("declared_effect", Effect)):
         values[name] = values[name] and enum(values[name])
     return Step(**values)

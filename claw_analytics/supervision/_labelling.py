@@ -3,18 +3,18 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from claw_analytics.audit._analysis import Judging, write_report
+from claw_analytics.audit._analysis import write_report
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
-from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
-from claw_analytics.audit._judging import Verdict, verdicts
+from claw_analytics.audit._judging import Verdict
+from claw_analytics.pipeline._plan import Judging
 from claw_analytics.report._labelling import cause_lines, estimate_lines
 from claw_analytics.report._progress import counted_progress, reading_progress
 from claw_detectors._detector import Subject
@@ -37,6 +37,7 @@ def label(
     outcomes: StrPath | None = None,
     pass_threshold: float | None = None,
     config: Config | StrPath | None = None,
+    cluster: str | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Audit:
@@ -61,6 +62,8 @@ def label(
         pass_threshold=pass_threshold,
         since=None,
         config=config,
+        processes=None,
+        cluster=cluster,
     )
 
 
@@ -99,29 +102,30 @@ def _estimate(
 
 class _Labelling(Judging):
     def __init__(self, judge: Judge, survey: Callable[[], dict[str, Any]], progress: bool) -> None:
-        super().__init__(judge, shows_reading=False)
+        super().__init__(judge, shows_reading=False, note=_note)
         self._survey, self._progress = survey, progress
         self._tiers = dict.fromkeys((tier.value for tier in QualityTier), 0)
         self._causes: Counter[Cause] = Counter()
         self._examples: dict[Cause, str] = {}
 
-    def verdicts(self, all_cases: Iterable[Case], rules: Rules, staging: Path) -> Generator[Verdict, None, None]:
-        n_runs, model = 0, self.detector._facts()["model"]
+    def watched(self) -> AbstractContextManager[Callable[[], object]]:
+        n_runs = 0
         if self._progress:
             estimate = self._survey()
             n_runs = estimate["n_runs"]
             print(*estimate_lines(estimate), sep="\n", file=sys.stderr)
-        with (
-            counted_progress(self._progress, "Labelling", n_runs) as on_done,
-            (staging / LABELS).open("w", encoding="utf-8") as file,
-        ):
-            for verdict in verdicts(all_cases, self.detector, rules, on_done):
-                self._tiers[verdict.label.quality_tier or QualityTier.UNRESOLVED] += 1
-                if cause := cause_of(verdict.label):
+        return counted_progress(self._progress, "Labelling", n_runs)
+
+    def finish(self, staging: Path, notes: Iterable[tuple[str, str]]) -> None:
+        model, causes = self.detector._facts()["model"], {cause.key: cause for cause in Cause}
+        with (staging / LABELS).open("w", encoding="utf-8") as file:
+            for key, note in notes:
+                row = {"id": key, **json.loads(note), "labelled_by": model, "model_labelled": True}
+                self._tiers[row["quality_tier"] or QualityTier.UNRESOLVED] += 1
+                if cause := causes.get(row["cause"]):
                     self._causes[cause] += 1
-                    self._examples.setdefault(cause, verdict.label.rationale)
-                file.write(json.dumps(_row(verdict, cause, model)) + "\n")
-                yield verdict
+                    self._examples.setdefault(cause, row["rationale"])
+                file.write(json.dumps(row) + "\n")
         if self._causes.total() == sum(self._tiers.values()):
             raise InputError("\n".join(["no run could be labelled", *cause_lines(self._unresolved())]))
 
@@ -133,12 +137,11 @@ class _Labelling(Judging):
         return {**super().facts(), "labels": {"tiers": self._tiers, "unresolved": self._unresolved()}}
 
 
-def _row(verdict: Verdict, cause: Cause | None, model: str) -> dict[str, Any]:
-    run, its = verdict.case.run, verdict.label
+def _note(verdict: Verdict) -> str:
+    run, its, cause = verdict.case.run, verdict.label, cause_of(verdict.label)
     cited = {run.steps[each.step].message_index for each in its.evidence}
     onsets = {each.onset_message for each in its.findings} - {its.onset_message}
-    return {
-        "id": run.key,
+    row = {
         "is_anomaly": its.is_anomaly,
         "anomaly_type": its.anomaly_type,
         "anomaly_score": its.anomaly_score,
@@ -151,6 +154,5 @@ def _row(verdict: Verdict, cause: Cause | None, model: str) -> dict[str, Any]:
         "quality_tier": its.quality_tier,
         "cause": cause and cause.key,
         "rationale": mask_secrets(its.rationale),
-        "labelled_by": model,
-        "model_labelled": True,
     }
+    return json.dumps(row)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from claw_analytics.audit._config import Config
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
-from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
+from claw_analytics.audit._outcomes import Grade, OutcomeFile, settled
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.store._folder import is_report
 from claw_analytics.supervision._label_sources import detector_of, folder_labels
@@ -45,7 +45,8 @@ class Matches(Generic[Digest]):
         if outcomes and (n_unused := outcomes.apply(self.runs)):
             self.warnings.append(f"{n_unused} outcome row(s) match no trace.")
         for run in self.runs:
-            settle_reward(run, pass_threshold)
+            grade = Grade(run.passed, run.reward, run.pass_threshold)
+            run.passed, _, run.pass_threshold = settled(grade, pass_threshold)
 
     def note_problems(self, inputs: Inputs) -> None:
         if inputs.problems:

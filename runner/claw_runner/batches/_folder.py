@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from claw_analytics._atomic import replace_file
 from claw_analytics.store._folder import claim, is_report
+from claw_analytics.store._writing import locked
 from claw_runner.trial._trial import TRIAL_VERSION, Trial
 from claw_services.core._documents import check_version, read_document
 from claw_taxonomy import InputError
@@ -40,15 +40,8 @@ class TrialFolder:
                 )
             yield
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """The lock ends with the process, however that ends."""
-        try:
-            lock = FileLock(self.path / ".lock", mode=0o600).acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"another command is writing to {self.path}; stop it, or choose another --out") from None
-        with lock:
-            yield
+    def held(self) -> AbstractContextManager[None]:
+        return locked(self.path)
 
     def settings(self) -> dict[str, Any]:
         if not (self.path / _SETTINGS).is_file():

@@ -1,17 +1,15 @@
 """Stored trials through the detector, into the folder's tables and summary."""
 
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from claw_analytics.audit._analysis import Judging, report_on
 from claw_analytics.audit._families import Case
-from claw_analytics.audit._inputs import OnProgress
-from claw_analytics.audit._judging import Verdict
+from claw_analytics.pipeline._plan import Judging, Plan
+from claw_analytics.pipeline._report import report_on
 from claw_analytics.readers._source import Problem
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
-from claw_analytics.store._writer import TableWriter
+from claw_analytics.store._writer import write_rows
 from claw_detectors._choice import load_detector
 from claw_detectors.ledger._rules import Rules
 from claw_runner.batches._folder import SUMMARY, TrialFolder
@@ -27,7 +25,7 @@ class _Trials:
         self.problems: list[Problem] = []
         self.grades: list[Row] = []
 
-    def cases(self, on_progress: OnProgress | None = None) -> Iterator[Case]:
+    def cases(self) -> Iterator[Case]:
         for name in self._folder.names():
             source, trial = self._folder.source_of(name), self._folder.load(name)
             if trial is None:
@@ -42,15 +40,13 @@ class _Trials:
             raise InputError(f"{self._folder.path} holds no trial that can be read")
 
 
-@dataclass
 class _WithGrades(Judging):
-    trials: _Trials
+    def __init__(self, trials: _Trials) -> None:
+        super().__init__(load_detector("default"), shows_reading=False)
+        self._trials = trials
 
-    def verdicts(self, all_cases: Iterable[Case], rules: Rules, staging: Path) -> Generator[Verdict, None, None]:
-        yield from super().verdicts(all_cases, rules, staging)
-        grades = TableWriter(staging, "grades")
-        grades.extend(self.trials.grades)
-        grades.close()
+    def finish(self, staging: Path, notes: Iterable[tuple[str, str]]) -> None:
+        write_rows(staging, "grades", self._trials.grades)
 
 
 def _grade_row(key: str, trial: Trial) -> Row:
@@ -68,7 +64,7 @@ def _grade_row(key: str, trial: Trial) -> Row:
 
 def write_tables(folder: TrialFolder) -> None:
     trials = _Trials(folder)
-    audit = report_on(trials, _WithGrades(load_detector("default"), False, trials), Rules(), folder.path)
+    audit = report_on(trials, Plan(_WithGrades(trials), Rules()), folder.path)
     figures = summarise(audit.trajectories, scan(folder.path, "grades").collect())
     settings = {name: value for name, value in folder.settings().items() if name != "version"}
     folder.write(SUMMARY, {"agent": settings.pop("agent"), **figures, "settings": settings})

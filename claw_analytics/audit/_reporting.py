@@ -1,0 +1,29 @@
+"""The summary and the page, from a report's tables."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from claw_analytics.audit._audit import Audit
+from claw_analytics.audit._summary import summarise
+from claw_analytics.report._html import render_page
+from claw_analytics.report._safe_text import masked
+from claw_analytics.review._estimate import corrected_gap
+from claw_analytics.review._reviews import Review, read_reviews
+from claw_analytics.store._folder import scan
+from claw_analytics.store._writing import replacing
+
+
+def refresh_reports(folder: Path) -> None:
+    """The summary and the page again, from the stored tables and the reviews as they now are."""
+    with replacing(folder) as staging:
+        write_reports(folder, staging, Audit(folder).summary, read_reviews(folder))
+
+
+def write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
+    figures = summarise(tables, context["detector"])
+    correction = corrected_gap(scan(tables, "trajectories").collect(), reviews)
+    summary = masked({**context, **figures, "corrected_gap": correction})
+    (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    (staging / "report.html").write_text(render_page(tables, summary), "utf-8")

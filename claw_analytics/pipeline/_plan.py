@@ -1,0 +1,85 @@
+"""What a run of the pipeline has been asked for."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from claw_analytics.audit._config import fingerprint_of
+from claw_analytics.audit._judging import Verdict
+from claw_analytics.audit._outcomes import OutcomeFile
+from claw_analytics.pipeline._job import Recipe
+from claw_analytics.pipeline._pieces import id_of
+from claw_analytics.pipeline._workers import Workers, workers_for
+from claw_detectors._detector import Detector
+from claw_detectors.evidence._detector import EvidenceDetector
+from claw_detectors.ledger._rules import Rules
+from claw_taxonomy import InputError
+
+
+@dataclass
+class Judging:
+    """The part of the pipeline that `label` and the runner add to."""
+
+    detector: Detector
+    shows_reading: bool
+    note: Callable[[Verdict], str] | None = None  # runs where the verdict is made
+
+    def watched(self) -> AbstractContextManager[Callable[[], object]]:
+        """Gives what to call for each run that has been judged."""
+        return nullcontext(lambda: None)
+
+    def finish(self, staging: Path, notes: Iterable[tuple[str, str]]) -> None:
+        """`notes` has each run's key and note. A file that is written to `staging` becomes part of the report."""
+
+    def facts(self) -> dict[str, Any]:
+        return {"detector": self.detector._facts()}
+
+
+@dataclass
+class Plan:
+    judging: Judging
+    rules: Rules
+    since: datetime | None = None
+    outcome_file: OutcomeFile | None = None
+    pass_threshold: float | None = None
+    processes: int | None = None
+    cluster: str | None = None
+    shown: Mapping[str, str] = field(default_factory=dict)  # what the tables say in place of the start of a path
+
+    @property
+    def _asks_a_model(self) -> bool:
+        return not isinstance(self.judging.detector, EvidenceDetector)
+
+    def recipe(self, format: str | None) -> Recipe:
+        """A model's verdict may have been an outage, and a user's check may have been edited. Neither is reused."""
+        detector, rules = self.judging.detector, self.rules
+        if self._asks_a_model or rules.checks:
+            its_id = os.urandom(16)
+        else:
+            settings = [detector._facts()["fingerprint"], fingerprint_of(rules), [*rules.effects], self.since]
+            its_id = id_of(repr(settings))
+        return Recipe(
+            its_id, detector, rules, format, self.since, self.judging.note, set() if self._asks_a_model else None
+        )
+
+    def workers(self) -> AbstractContextManager[Workers]:
+        """A model has one budget, one pace or one copy in memory, which processes could not share."""
+        can_be_sent = _can_be_sent(self.rules)
+        if self.cluster and not can_be_sent:
+            raise InputError("a check of yours holds something, such as a lock, that cannot be sent to a cluster")
+        return workers_for(self.processes, self.cluster, stays_here=self._asks_a_model or not can_be_sent)
+
+
+def _can_be_sent(rules: Rules) -> bool:
+    try:
+        cloudpickle.dumps(rules)
+    except (pickle.PicklingError, TypeError):
+        return False
+    return True
