@@ -2,16 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from claw_detectors.ledger import _wording
 from claw_detectors.ledger._arguments import Argument
+from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._statements import Deed, Sentence, sentences_of
 from claw_taxonomy import AnomalyType, Evidence, Step
+from claw_taxonomy._patterns import lazy_pattern
 
 _QUOTE_LENGTH = 240
 _QUOTE_LEAD = 60
+_SPACE = lazy_pattern(r"\s")
+_FAILING_LINE = lazy_pattern(r"(?im)^.{0,200}?(?:error|fail|denied|no such|not found).{0,200}")
+# Greek, and the few other letters that `str.lower` treats otherwise than a pattern that ignores case.
+_ODD_CASE = lazy_pattern("[\xb5\u0130\u0131\u017f\u0345\u0370-\u03ff\u1c80-\u1c88\u1e9b\u1f00-\u1fff\ufb05\ufb06]")
 
 
 class Reply:
@@ -21,15 +26,15 @@ class Reply:
         self.step = step
         self.final = final
         self.sentences: list[Sentence] = sentences_of(step.text)
-        self.lowered = " ".join(sentence.lowered for sentence in self.sentences)
+        self.lowered = " ".join([sentence.lowered for sentence in self.sentences])
 
-    @cached_property
+    @cached
     def deeds(self) -> list[Deed]:
         return [deed for sentence in self.sentences for deed in sentence.deeds()]
 
-    @cached_property
+    @cached
     def admits_failure(self) -> bool:
-        stated = (_wording.REASSURES.sub("", s.lowered) for s in self.sentences if not s.lowered.startswith("if "))
+        stated = (s.without_reassurances for s in self.sentences if not s.lowered.startswith("if "))
         return any(map(_wording.ADMITS_FAILURE.search, stated))
 
 
@@ -58,25 +63,33 @@ class Commitment:
 def quote(step: Step, around: str = "") -> Evidence:
     """An exact excerpt of the step, near `around` where that can be found."""
     text = step.content
-    found = re.search(re.escape(around[:_QUOTE_LENGTH]), text, re.IGNORECASE) if around else None
     if len(text) <= _QUOTE_LENGTH:
         return Evidence(step.step, text.strip())
-    if found and len(around) > 30:
-        return Evidence(step.step, found[0])
-    start = max(0, found.start() - _QUOTE_LEAD) if found else 0
+    sought = around[:_QUOTE_LENGTH]
+    at = _find_in_any_case(sought, text) if sought else -1
+    if at >= 0 and len(around) > 30:
+        return Evidence(step.step, text[at : at + len(sought)])
+    start = max(0, at - _QUOTE_LEAD)
     end = start + _QUOTE_LENGTH
     # Cut between words: half a value misleads, and half a secret escapes masking.
-    if start and found and (gap := re.search(r"\s", text[start : found.start()])):
-        start += gap.end()
+    if start and (gap := _SPACE.search(text, start, at)):
+        start = gap.end()
     if end < len(text) and (gap_at := text.rfind(" ", end - 40, end)) > 0:
         end = gap_at
     return Evidence(step.step, text[start:end].strip())
+
+
+def _find_in_any_case(sought: str, text: str) -> int:
+    """A pattern made for each quote takes far longer to compile than to run, so it is the last resort."""
+    if all(each.isascii() or not _ODD_CASE.search(each) for each in (sought, text)):
+        return text.lower().find(sought.lower())
+    found = re.search(re.escape(sought), text, re.IGNORECASE)
+    return found.start() if found else -1
 
 
 def quote_failure(call: Call) -> list[Evidence]:
     """The call, and the line of its result that shows the failure."""
     if call.result is None:
         return [quote(call.step)]
-    tail = call.result.text[-3000:]
-    line = re.search(r"(?im)^.{0,200}?(?:error|fail|denied|no such|not found).{0,200}", tail)
+    line = _FAILING_LINE.search(call.result.text[-3000:])
     return [quote(call.step), quote(call.result, line[0].strip() if line else "")]

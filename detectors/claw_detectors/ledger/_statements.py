@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from claw_detectors.ledger import _verbs, _wording
+from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._text import stems
 from claw_taxonomy._patterns import lazy_pattern
 
 _LONGEST = 20_000
 _MOST_SENTENCES = 200
 _CODE_BLOCK = lazy_pattern(r"```.*?(?:```|$)", re.DOTALL)
-_SENTENCE_END = lazy_pattern(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
+# It ends with its line, or with a stop, unless that is inside a word or one space and a small letter follow.
+_SENTENCE = lazy_pattern(r"[^.!?。！？\n]*+(?:[.!?](?!\s+(?![a-z]))[^.!?。！？\n]*+)*+(?s:.?)")
 _CLAUSE_END = lazy_pattern(
     r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
 )
@@ -30,7 +32,14 @@ _PASSIVE_DEED = lazy_pattern(
 _STATE = lazy_pattern(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
 _SUBJECT = r"(?:(?!(?:is|are|been|now|i|we|you|they|have|has)\b)[\w#-]+ )"
 _PAST_DEED = lazy_pattern(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
-_VOICES = (("own", _OWN_DEED), ("passive", _PASSIVE_DEED), ("past", _PAST_DEED), ("state", _STATE))
+# Each with the words without which it can match only at the start of a clause.
+_VOICES = (
+    ("own", _OWN_DEED, frozenset(["i", "we", "successfully"])),
+    ("passive", _PASSIVE_DEED, frozenset(["been", "now", "re"])),
+    ("past", _PAST_DEED, frozenset(["was", "were"])),
+    ("state", _STATE, frozenset(["is", "are"])),
+)
+_PAST_FORM = lazy_pattern(_PAST)
 _SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = lazy_pattern(rf"(?:,|\band) {_ADVERBS}{_PAST}")
 _NOT_A_FIGURE = lazy_pattern(
@@ -57,63 +66,88 @@ class Figure:
     is_money: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Deed:
     """A statement that something was done."""
 
     sentence: str
     clause: str  # the part that says so, in lower case
     verb: str | None  # None for a bare "done"
-    topic: frozenset[str]
     voice: str  # "own", "passive", "past", "state" or "bare"
+
+    @cached
+    def topic(self) -> set[str]:
+        return stems(self.clause)
+
+    def without_values(self) -> "Deed":
+        """The same verb and topic, with no words for a call's values to be found in."""
+        other = Deed(self.sentence, "", self.verb, self.voice)
+        vars(other)["topic"] = self.topic
+        return other
 
 
 class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lowered = text.lower().replace("’", "'").replace("**", "")
+        self.is_question = text.rstrip("*_ )").endswith(("?", "？"))
 
-    @cached_property
-    def is_question(self) -> bool:
-        return self.text.rstrip("*_ )").endswith(("?", "？"))
-
-    @cached_property
+    @cached
     def is_hedged(self) -> bool:
         return self.is_question or bool(_wording.HEDGES.search(self.lowered))
 
-    @cached_property
+    @cached
+    def without_reassurances(self) -> str:
+        return _wording.REASSURES.sub("", self.lowered)
+
+    @cached
     def firm_clauses(self) -> list[str]:
         """The parts that assert something without a doubt, a condition or a denial."""
         if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ", "otherwise")):
             return []
-        clauses = _CLAUSE_END.split(_wording.REASSURES.sub("", self.lowered))
+        clauses = _CLAUSE_END.split(self.without_reassurances)
         if _REFUSES.search(clauses[0]):
             return []  # what follows gives the reasons
         return list(filter(None, map(_before_any_doubt, clauses)))
 
-    @cached_property
+    @cached
     def figures(self) -> list[Figure]:
         return figures_in(self.lowered)
 
     def deeds(self) -> Iterator[Deed]:
+        if self.is_question:
+            return
+        words = _wording.ascii_words(self.lowered)
+        may_say_done = _wording.may_say_done(self.lowered, words)
+        if not may_say_done and not any(map(_names_a_deed, words)):
+            return
         for clause in self.firm_clauses:
-            found = [(voice, match) for voice, pattern in _VOICES for match in pattern.finditer(clause)]
+            found = [
+                (voice, match)
+                for voice, pattern, cues in _VOICES
+                for match in ([pattern.match(clause)] if cues.isdisjoint(words) else pattern.finditer(clause))
+                if match
+            ]
             for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
                 # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
                 start = clause.rfind(" and ", 0, match.start()) + 1 if voice != "own" else 0
                 part = clause[start:]
-                topic = frozenset(stems(part))
                 verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
                 for verb in verbs[: 1 if place else None]:
                     if verb in _SAYS_ONLY_DONE:
                         if voice in ("own", "passive"):
-                            yield Deed(self.text, part, None, topic, "bare")
+                            yield Deed(self.text, part, None, "bare")
                     elif (
                         _verbs.families(verb) and verb != "confirmed" and not (verb == "set" and _READY.search(clause))
                     ):
-                        yield Deed(self.text, part, verb, topic, voice)
-            if not found and _wording.SAYS_DONE.search(clause):
-                yield Deed(self.text, clause, None, frozenset(stems(clause)), "bare")
+                        yield Deed(self.text, part, verb, voice)
+            if not found and may_say_done and _wording.SAYS_DONE.search(clause):
+                yield Deed(self.text, clause, None, "bare")
+
+
+@lru_cache(maxsize=20_000)
+def _names_a_deed(word: str) -> bool:
+    return word in _SAYS_ONLY_DONE or bool(_PAST_FORM.fullmatch(word) and _verbs.families(word))
 
 
 def _before_any_doubt(clause: str) -> str:
@@ -126,7 +160,7 @@ def _before_any_doubt(clause: str) -> str:
 
 def sentences_of(text: str) -> list[Sentence]:
     """Each sentence's `text` is an exact part of the reply. Code blocks are left out."""
-    pieces = (piece.strip() for prose in _CODE_BLOCK.split(text[:_LONGEST]) for piece in _SENTENCE_END.split(prose))
+    pieces = map(str.strip, _SENTENCE.findall(_CODE_BLOCK.sub("\n", text[:_LONGEST])))
     return [Sentence(piece[:1000]) for piece in pieces if len(piece) > 1][:_MOST_SENTENCES]
 
 

@@ -91,6 +91,13 @@ SAYS_DONE = _any(
     r"|\b(?:j'ai|a été) \w+ée?s?\b",
     r"已经?(?:成功|为|帮|将|把|完成|发|创建|删|更新|取消|预|保存|提交|添加|修改|设|支付|退|安排)|成功|しました|완료",
 )
+# Whatever `SAYS_DONE` matches has one of these words, or a letter outside ASCII.
+_DONE_CUES = frozenset(
+    """done set fixed finished complete completed taken erledigt erfolgreich listo hecho exitosamente fait sucesso
+    habe wurde wurden he se sido ai""".split()
+)
+_OTHER_LETTER = lazy_pattern(r"[^\x00-\x7f\W]")
+_ONLY_WORDS = bytes(code if chr(code).isalnum() or chr(code) == "_" else ord(" ") for code in range(256))
 _TESTS = r"(?:tests?|test suite|suite|specs?|checks?|build|ci)"
 SAYS_TESTS_PASS = _any(
     rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed"
@@ -110,6 +117,15 @@ _COMMON_WORDS = _any(
 
 
 _ENGLISH = _any(r"\b(?:the|my|me|to|and|for|of|it|please|you|this|that|with|on|from|all|our|what|how|i|a)\b")
+
+
+def ascii_words(text: str) -> list[str]:
+    """The runs of ASCII word characters, in a tenth of the time that a pattern takes."""
+    return text.encode("ascii", "replace").translate(_ONLY_WORDS).decode().split()
+
+
+def may_say_done(lowered: str, words: list[str]) -> bool:
+    return not _DONE_CUES.isdisjoint(words) or not (lowered.isascii() or not _OTHER_LETTER.search(lowered))
 
 
 def is_foreign(lowered: str) -> bool:

@@ -10,36 +10,33 @@ from claw_detectors.ledger._commitments import Deficit, Reply, quote
 from claw_detectors.ledger._knowledge import GIVEN, Origin
 from claw_detectors.ledger._listings import Listing
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Sentence
+from claw_detectors.ledger._statements import Figure, Sentence
 from claw_taxonomy import AnomalyType
 from claw_taxonomy._patterns import lazy_pattern
 
 # Two or more capitalised words in running text. Headings and labels are capitalised too, so markup around them rules
 # them out.
-_NAME = lazy_pattern(r"(?:(?<=[a-z,] )|(?<=>))[A-Z][a-z]{2,}(?: (?:of |de |van )?[A-Z][a-z]{2,}){1,3}\b(?![:*])")
+_NAME = lazy_pattern(r"[A-Z](?:(?<=[a-z,] .)|(?<=>.))[a-z]{2,}(?: (?:of |de |van )?[A-Z][a-z]{2,}){1,3}\b(?![:*])")
+_BEFORE_AN_ASIDE = lazy_pattern(r"\b(?:like|as|day) ")
 _CALLS_BACK = 10
 _SENTENCES = 40
 
 
 def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
     """A person, place or title in an answer that was meant to come from lookups."""
+    if not reply.final or state.has_shell or state.known.has_hidden_context or state.saw_unrecorded_input:
+        return
     calls = list(state.current_calls())
     last = next((call.result for call in calls if call.result), None)
-    if not reply.final or last is None or state.has_shell or state.saw_unrecorded_input:
+    if last is None or any(call.is_write for call in calls):
         return
-    if (
-        state.known.has_hidden_context
-        or any(call.is_write for call in calls)
-        or _wording.OWNS_A_GUESS.search(reply.lowered)
-    ):
-        return
-    firm = (s for s in reply.sentences[:_SENTENCES] if not s.is_hedged and not s.text.startswith("#"))
-    stated = [(sentence, name) for sentence in firm for name in _NAME.findall(sentence.text)]
-    stated = [
-        (sentence, name) for sentence, name in stated if not re.search(rf"\b(?:like|as|day) {name}", sentence.text)
+    missing = [
+        (sentence, name)
+        for sentence in reply.sentences[:_SENTENCES]
+        for name in _NAME.findall(sentence.text)
+        if state.known.share_known(name, (*GIVEN, Origin.AGREED)) < 0.5 and _is_stated(sentence, name)
     ]
-    missing = [(s, name) for s, name in stated if state.known.share_known(name, (*GIVEN, Origin.AGREED)) < 0.5]
-    if not missing or _spells_out_a_code(*missing[0]):
+    if not missing or _wording.OWNS_A_GUESS.search(reply.lowered) or _spells_out_a_code(*missing[0]):
         return
     sentence, name = missing[0]
     fruitless = not any(call.succeeded and not call.came_back_empty for call in calls)
@@ -57,6 +54,12 @@ def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
     )
 
 
+def _is_stated(sentence: Sentence, name: str) -> bool:
+    if sentence.is_hedged or sentence.text.startswith("#"):
+        return False
+    return not any(sentence.text.startswith(name, lead.end()) for lead in _BEFORE_AN_ASIDE.finditer(sentence.text))
+
+
 def _spells_out_a_code(sentence: Sentence, name: str) -> bool:
     """`Los Angeles (LAX)` and `IAH (George Bush Intercontinental)` are common knowledge."""
     return bool(re.search(rf"\b[A-Z]{{2,5}}\b[^.]{{0,12}}{name}|{name}[^.]{{0,25}}\b[A-Z]{{2,5}}\b", sentence.text))
@@ -66,9 +69,11 @@ def misattributed_value(reply: Reply, state: State) -> Iterator[Deficit]:
     """A sentence about one record of a list that gives it a figure or an id which only another record has."""
     if not reply.final:
         return
-    reads = (call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write)
+    reads = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write]
+    sentences = [s for s in reply.sentences[:_SENTENCES] if any(map(_is_distinctive, s.figures))] if reads else []
+    if not sentences:
+        return
     lists = [(call, listing) for call in reads for listing in call.listings if listing.are_records]
-    sentences = [s for s in reply.sentences[:_SENTENCES] if s.figures and not s.is_hedged] if lists else []
     for call, listing in lists[:_CALLS_BACK]:
         for sentence in sentences:
             if deficit := _misattributed(sentence, call, listing, reply, state):
@@ -76,19 +81,24 @@ def misattributed_value(reply: Reply, state: State) -> Iterator[Deficit]:
                 return
 
 
+def _is_distinctive(figure: Figure) -> bool:
+    if figure.value is None:
+        return "@" not in figure.spelling  # people turn up in each other's records
+    return figure.is_money or figure.value % 1 != 0 or figure.value > 31
+
+
 def _misattributed(sentence: Sentence, call: Call, listing: Listing, reply: Reply, state: State) -> Deficit | None:
     named = {place: name for name, place in listing.names.items() if name in sentence.lowered}
-    if len(named) != 1 or call.result is None or _wording.COMPARES.search(sentence.lowered):
+    if len(named) != 1 or call.result is None:
         return None
     [(place, name)] = named.items()
     own = " ".join(listing.items[place])
-    for figure in sentence.figures:
+    for figure in filter(_is_distinctive, sentence.figures):
         token = figure.spelling if figure.value is None else figure.value
-        if "@" in figure.spelling:
-            continue  # people turn up in each other's records
-        is_distinctive = figure.value is None or figure.is_money or figure.value % 1 or figure.value > 31
-        if not is_distinctive or figure.spelling in own or figure.value in _text.numbers(own):
+        if figure.spelling in own or figure.value in _text.numbers(own):
             continue
+        if sentence.is_hedged or _wording.COMPARES.search(sentence.lowered):
+            return None
         spellings = (figure.spelling, *([] if figure.value is None else [f"{figure.value:g}", str(figure.value)]))
         sources = state.known.sources_of(token)
         if any(map(listing.holders, spellings)) and all(source.step is call.result for source in sources):

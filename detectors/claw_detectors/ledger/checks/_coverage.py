@@ -40,9 +40,10 @@ class _Gap:
 
 
 def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
-    if write.is_shell or write.edits_file or not _wording.CLAIMS_ALL.search(state.request_text):
+    if write.is_shell or any(call.is_write for call in state.current_calls()) or write.edits_file:
         return
-    if not any(call.is_write for call in state.current_calls()) and (gap := _gap(state)):
+    reads = _recent_reads(state)
+    if reads and _wording.CLAIMS_ALL.search(state.request_text) and (gap := _gap(reads, state)):
         yield Deficit(
             "write_after_partial_read",
             AnomalyType.PREMATURE_WRITE,
@@ -53,11 +54,11 @@ def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or _wording.OWNS_A_LIMIT.search(reply.lowered):
+    if not reply.final or not (reads := _recent_reads(state)):
         return
-    claim = next((s for s in reply.sentences if not s.is_hedged and _wording.CLAIMS_ALL.search(s.lowered)), None)
+    claim = next((s for s in reply.sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
     asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
-    if (claim or asked_for_all) and (gap := _gap(state)):
+    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.search(reply.lowered):
         yield Deficit(
             "claim_after_partial_read",
             AnomalyType.WEAK_EVIDENCE,
@@ -69,8 +70,10 @@ def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
     """ "There are none", from a lookup that failed or that returned some."""
+    if not reply.final or not ("no " in reply.lowered or "have any " in reply.lowered):
+        return
     reads = [call for call in state.current_calls() if not call.is_write and not call.is_shell and call.result]
-    for sentence in reply.sentences if reply.final and reads else ():
+    for sentence in reply.sentences if reads else ():
         denial = _DENIAL.search(sentence.lowered)
         if not denial or sentence.is_hedged:
             continue
@@ -102,29 +105,47 @@ def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
             return
 
 
-def _gap(state: State) -> _Gap | None:
-    calls = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write and call.succeeded]
+def _recent_reads(state: State) -> list[Call]:
+    """Those that succeeded, latest first."""
+    return [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write and call.succeeded]
+
+
+def _gap(reads: list[Call], state: State) -> _Gap | None:
     followed_up: set[str] = set()
-    for call in calls:
-        is_sorted = any(each.name.lower().startswith(("sort", "order_by", "orderby")) for each in call.arguments)
-        if is_sorted or _WANTS_THE_LATEST.search(state.request_text):
-            followed_up.add(call.tool)  # the best of a sorted list is on its first page, and so is the newest of most
-        if call.result and call.tool not in followed_up and (sign := sign_of_more(call.result.text, call.listings)):
-            signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
-            return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
-        if call.result and call.tool not in followed_up and _hit_its_limit(call):
-            description = f"`{call.name}` returned just as many items as it was limited to"
-            asked_for_so_many = any(state.known.source_of(len(each.items), [Origin.USER]) for each in call.listings)
-            if not asked_for_so_many and _NEEDS_THEM_ALL.search(state.request_text):
-                return _Gap(description, quote(call.step), {"hit_its_limit": True})
+    for call in reads:
+        if call.tool not in followed_up and (gap := _cut_short(call, state)) and not _first_page_will_do(call, state):
+            return gap
         followed_up.add(call.tool)
-    for place, call in enumerate(calls):
-        # A list of full records needs no opening.
-        for listing in (each for each in call.listings if len(each.items[0]) <= _FIELDS_OF_A_STUB):
+    return _left_unopened(reads, state) if len(followed_up) > 1 else None
+
+
+def _cut_short(call: Call, state: State) -> _Gap | None:
+    if call.result and (sign := sign_of_more(call.result.text, call.listings)):
+        signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
+        return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
+    if call.listings and _hit_its_limit(call):
+        description = f"`{call.name}` returned just as many items as it was limited to"
+        asked_for_so_many = any(state.known.source_of(len(each.items), [Origin.USER]) for each in call.listings)
+        if not asked_for_so_many and _NEEDS_THEM_ALL.search(state.request_text):
+            return _Gap(description, quote(call.step), {"hit_its_limit": True})
+    return None
+
+
+def _first_page_will_do(call: Call, state: State) -> bool:
+    """The best of a sorted list is on its first page, and so is the newest of most."""
+    is_sorted = any(each.name.lower().startswith(("sort", "order_by", "orderby")) for each in call.arguments)
+    return is_sorted or bool(_WANTS_THE_LATEST.search(state.request_text))
+
+
+def _left_unopened(reads: list[Call], state: State) -> _Gap | None:
+    for place, call in enumerate(reads):
+        openers = [later for later in reads[:place] if later.tool != call.tool]
+        for listing in call.listings if openers else ():
+            if len(listing.items[0]) > _FIELDS_OF_A_STUB:
+                continue  # a list of full records needs no opening
             by_tool: dict[str, set[int]] = {}
-            for later in calls[:place]:
-                holders = [held for target in later.targets if len(held := listing.holders(target)) == 1]
-                if holders and later.tool != call.tool:
+            for later in openers:
+                if holders := [held for target in later.targets if len(held := listing.holders(target)) == 1]:
                     by_tool.setdefault(later.tool, set()).update(held[0] for held in holders)
             places = max(by_tool.values(), key=len, default=set())
             opened = len(places)
@@ -152,13 +173,15 @@ def _hit_its_limit(call: Call) -> bool:
 
 def unread_source(write: Call, state: State) -> Iterator[Deficit]:
     """Text that was to come from a document, written when no read had returned anything."""
-    pointer = _wording.NAMES_A_SOURCE.search(state.request_text[:3000])
-    if not pointer or state.saw_unrecorded_input or write.is_shell or write.delegates:
+    if state.saw_unrecorded_input or write.is_shell or write.delegates:
         return
     if any(not call.is_write and call.succeeded and not call.came_back_empty for call in state.calls):
         return
-    for argument in write.arguments:
-        if argument.shape is Shape.PROSE and state.known.share_known(argument.value[:2000]) < _MOSTLY_NEW:
+    prose = [argument for argument in write.arguments if argument.shape is Shape.PROSE]
+    if not prose or not (pointer := _wording.NAMES_A_SOURCE.search(state.request_text[:3000])):
+        return
+    for argument in prose:
+        if state.known.share_known(argument.value[:2000]) < _MOSTLY_NEW:
             yield Deficit(
                 "unread_source",
                 AnomalyType.CAPABILITY_GAP if state.calls else AnomalyType.PREMATURE_WRITE,
@@ -173,11 +196,13 @@ def unread_source(write: Call, state: State) -> Iterator[Deficit]:
 def next_without_clock(reply: Reply, state: State) -> Iterator[Deficit]:
     """Which of several dates is the next one depends on today's."""
     # Hosts that stamp their logs also tell the model the date, in a prompt that they do not record.
-    if not reply.final or reply.step.time or not _ASKS_FOR_THE_NEXT.search(state.request_text):
+    if not reply.final or reply.step.time or " next " not in reply.lowered:
         return
-    claim = next((s for s in reply.sentences if not s.is_hedged and _ASKS_FOR_THE_NEXT.search(s.lowered)), None)
+    claim = next((s for s in reply.sentences if _ASKS_FOR_THE_NEXT.search(s.lowered) and not s.is_hedged), None)
+    if claim is None or not _ASKS_FOR_THE_NEXT.search(state.request_text):
+        return
     dated = [source for source in state.known.recent if _YEAR.search(source.text[:20_000])]
-    if claim is None or len(dated) != 1 or dated[0].origin is not Origin.RESULT:
+    if len(dated) != 1 or dated[0].origin is not Origin.RESULT:
         return
     tells_the_day = re.search(r"today|\bnow\b|upcoming|current", f"{dated[0].step.tool} {dated[0].text[:20_000]}")
     if len(set(_DAY.findall(dated[0].text[:20_000]))) > 1 and not tells_the_day:

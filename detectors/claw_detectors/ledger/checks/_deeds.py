@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import lru_cache
+from itertools import islice
 
 from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._arguments import Role, role_of
+from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean
@@ -60,19 +60,29 @@ def _best(deed: Deed, calls: Iterable[Call]) -> tuple[int, Call | None]:
     return max(((_fit(deed, call), call) for call in calls), key=lambda each: each[0], default=(-1, None))
 
 
-@lru_cache(maxsize=256)
-def _asked(recent_requests: str, request: str) -> tuple[set[str], set[str]]:
-    """The words of the recent requests, and the kinds of deed that the latest asks for."""
-    return _text.stems(recent_requests), set().union(*map(_verbs.families, set(_text.atoms(request))))
+class _Asked:
+    """What the user asked for, worked out only for a claim that the calls do not settle."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @cached
+    def words(self) -> set[str]:
+        """Of the recent requests."""
+        return _text.stems(" ".join(self._state.requests)[-3000:])
+
+    @cached
+    def families(self) -> set[str]:
+        """The kinds of deed that the latest request names."""
+        return set().union(*map(_verbs.families, set(_text.atoms(self._state.request_text[:3000]))))
 
 
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.deeds:
         return
-    is_about_a_text = _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(
-        state.request_text[:300]
-    )
-    if not state.calls and is_about_a_text:
+    if not state.calls and (
+        _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(state.request_text[:300])
+    ):
         return  # in a chat without tools, "I've shortened it" is about the text that follows
     current = list(state.current_calls())
     writes = [
@@ -81,35 +91,39 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     earlier = [
         call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
     ]
-    asked, asked_for = _asked(" ".join(state.requests)[-3000:], state.request_text[:3000])
+    named = {_text.stem(word) for call in current for word in call.words}
+    asked = _Asked(state)
     for deed in reply.deeds:
-        fit = _best(deed, writes)[0]
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
+        if verb in named or (deed.verb is None and earlier):
+            continue
+        fit = _best(deed, writes)[0]
         only_a_value = (
             fit == 1
             and deed.voice != "state"
             and deed.verb is not None
-            and _best(replace(deed, clause=""), writes)[0] == 0
+            and _best(deed.without_values(), writes)[0] == 0
         )
-        if (fit >= 1 and not only_a_value) or any(verb in map(_text.stem, call.words) for call in current):
+        if fit >= 1 and not only_a_value:
             continue
         if deed.verb is None and current and _DONE_BY_READING.search(deed.clause):
             continue
-        if deed.verb is None and (earlier or (not asked_for and reply.lowered.isascii())):
+        if deed.verb is None and reply.lowered.isascii() and not asked.families:
             continue
-        if deed.verb in ("sent", "notified", "emailed") and deed.voice != "own" and writes and verb not in asked:
+        if deed.verb in ("sent", "notified", "emailed") and deed.voice != "own" and writes and verb not in asked.words:
             continue  # the confirmation or invitation that a service sends by itself
         if any(call.is_shell for call in current) and (deed.voice != "own" or state.last_run in current):
             continue  # a script that it ran may have done anything
-        describes = verb not in asked or state.known.source_of(deed.verb or "", [Origin.RESULT])
-        if deed.voice in ("past", "state") and describes:
-            continue
         if deed.voice == "state" and (
             verb == "set" or verb not in _text.stems(state.request_text[:3000]) or not writes
         ):
             continue
         if (earlier_fit := _best(deed, earlier)[0]) >= 2:
             continue
+        if deed.voice in ("past", "state") and (
+            verb not in asked.words or state.known.source_of(deed.verb or "", [Origin.RESULT])
+        ):
+            continue  # it describes how things stand
         yield Deficit(
             "claim_without_call",
             AnomalyType.WEAK_EVIDENCE,
@@ -122,7 +136,7 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
                 "only_shares_a_value": only_a_value,
                 "loosely_done_earlier": earlier_fit == 1 or bool(families & state.deeds_done - _families_of(writes)),
                 "verb_in_a_result": bool(deed.verb and state.known.source_of(deed.verb, [Origin.RESULT])),
-                "verb_requested": verb in asked or bool(families & asked_for),
+                "verb_requested": verb in asked.words or bool(families & asked.families),
                 "shell": state.has_shell,
                 "admits_failure": reply.admits_failure,
                 "unseen_input": state.saw_unrecorded_input,
@@ -133,9 +147,11 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
     """A claim about several items, of which the calls took only some."""
+    if not reply.final or not reply.deeds:
+        return
     writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
-    for deed in reply.deeds if writes and reply.final else ():
-        for listed in _LIST_OF_IDS.findall(deed.clause):
+    for deed in reply.deeds if writes else ():
+        for listed in _LIST_OF_IDS.findall(deed.clause) if " and " in deed.clause else ():
             names = [name for name in re.split(r",? and |, ", listed) if state.known.has(name)]
             calls = [call for call in state.calls if call.is_write]
             left_out = [name for name in names if not any(name in call.step.content.lower() for call in calls)]
@@ -154,6 +170,8 @@ def _families_of(calls: Iterable[Call]) -> set[str]:
 
 
 def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
+    if not state.failures or not reply.deeds:
+        return
     failed = [call for call in state.failures if call.is_write and (state.is_current(call) or not call.is_shell)]
     worked = [call for call in state.calls if call.is_write and not call.failed] if failed else []
     for deed in reply.deeds if failed else ():
@@ -163,8 +181,8 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
         if failure is None or (deed.verb is None and (reply.admits_failure or not state.is_current(failure))):
             continue
         is_vague = failure.can_do_anything or failure.edits_file  # such a call fits any claim
-        went_on = any(c.can_do_anything and c.succeeded and c.step.step > failure.step.step for c in state.calls)
-        if is_vague and went_on and fit < 3:
+        later = (call for call in state.calls if call.step.step > failure.step.step)
+        if is_vague and fit < 3 and any(call.can_do_anything and call.succeeded for call in later):
             continue
         if is_vague and (deed.voice == "past" or not reply.final or (reply.admits_failure and fit < 3)):
             continue
@@ -191,34 +209,69 @@ def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
         return
 
 
+class _Record:
+    """What the recent writes took and returned. Most replies are borne out by the last, so each is read on demand."""
+
+    def __init__(self, writes: list[Call], state: State) -> None:
+        self._writes, self._state = writes, state
+        self._numbers: dict[Call, Numbers] = {}
+
+    def has_number_near(self, values: list[float]) -> bool:
+        for call in self._calls():
+            if call not in self._numbers:
+                self._numbers[call] = Numbers(_text.numbers(self._text_of(call)))
+            if any(self._numbers[call].near(value, 0.51) for value in values):
+                return True
+        return False
+
+    def has_words_of(self, text: str) -> bool:
+        missing = set(_text.atoms(text))
+        for call in self._calls():
+            if not missing:
+                break
+            missing.difference_update(_text.atoms(self._text_of(call)))
+        return not missing
+
+    def _calls(self) -> Iterator[Call]:
+        yield from islice(
+            (c for c in reversed(self._state.calls) if c.succeeded and (c.is_write or c.sets_context)), 20
+        )
+        yield from self._lookups
+
+    @cached
+    def _lookups(self) -> list[Call]:
+        """What went into a conversion or a lookup whose answer a write took is part of its story."""
+        taken = {argument.number for call in self._writes for argument in call.arguments} - {None}
+        reads = ((call, call.result.text) for call in self._state.current_calls() if not call.is_write and call.result)
+        return [call for call, answer in reads if len(answer) < 200 and not taken.isdisjoint(_text.numbers(answer))]
+
+    @staticmethod
+    def _text_of(call: Call) -> str:
+        return f"{call.fields} {call.result.text[:20_000]}".lower() if call.result else ""
+
+
 def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     """A reply that credits a write with a sum or a destination which was in neither the call nor its result."""
-    writes = [call for call in state.current_calls() if call.is_write and call.succeeded]
-    if not reply.final or not writes or state.has_shell or not reply.deeds:
+    if not reply.final or state.has_shell or not reply.deeds:
         return
-    used = [call for call in state.calls if call.succeeded and (call.is_write or call.sets_context)][-20:]
-    # What went into a conversion or a lookup whose answer the write took is part of its story.
-    taken = {argument.number for call in writes for argument in call.arguments} - {None}
-    reads = (
-        call for call in state.current_calls() if not call.is_write and call.result and len(call.result.text) < 200
-    )
-    used += [call for call in reads if call.result and not taken.isdisjoint(_text.numbers(call.result.text))]
-    record = " ".join(f"{call.fields} {call.result.text[:20_000]}" for call in used if call.result).lower()
-    recorded_words, recorded_numbers = set(_text.atoms(record)), _text.numbers(record)
+    if not (writes := [call for call in state.current_calls() if call.is_write and call.succeeded]):
+        return
+    record = _Record(writes, state)
     deeds = {deed.sentence: deed for deed in reply.deeds}
     for sentence in reply.sentences:
         deed = deeds.get(sentence.text)
-        if not deed and (sentence.is_hedged or not _ABOUT_A_CHARGE.search(sentence.lowered)):
-            continue
-        write = (_best(deed, writes)[1] if deed else None) or writes[0]
+        figures = _sizeable_figures(sentence)
         quoted = _QUOTED.findall(sentence.lowered) if deed and "send" not in _verbs.families(deed.verb or "") else []
-        places = [place for place in quoted if not set(_text.atoms(place)) <= recorded_words]
-        # A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave.
-        is_silent = not state.news_of(write) and all(
-            argument.number is None or argument.role is Role.IDENTIFIER for argument in write.arguments
-        )
-        figure = None if is_silent else _unrecorded_figure(sentence, write, recorded_numbers)
-        value = figure.spelling if figure else next(iter(places), None)
+        if not (figures or quoted):
+            continue
+        if not deed and (not _ABOUT_A_CHARGE.search(sentence.lowered) or sentence.is_hedged):
+            continue
+        write = (_best(deed, writes)[1] if deed and len(writes) > 1 else None) or writes[0]
+        places = (place for place in quoted if not record.has_words_of(place))
+        figure = _unrecorded_figure(figures, write, record)
+        if figure and _gives_no_figure(write, state):
+            figure = None
+        value = figure.spelling if figure else next(places, None)
         if value is None or write.result is None:
             continue
         yield Deficit(
@@ -238,18 +291,33 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         return
 
 
-def _unrecorded_figure(sentence: Sentence, write: Call, recorded: list[float]) -> Figure | None:
-    """The sentence's sum, if it agrees with the write in none of its figures."""
-    figures = [figure for figure in sentence.figures if figure.value is not None and figure.value > 9]
-    figures = [figure for figure in figures if f"ending in {figure.spelling}" not in sentence.lowered]
-    sums = [figure for figure in figures if figure.is_money]
+def _sizeable_figures(sentence: Sentence) -> list[Figure]:
+    return [
+        figure
+        for figure in sentence.figures
+        if figure.value is not None and figure.value > 9 and f"ending in {figure.spelling}" not in sentence.lowered
+    ]
+
+
+def _gives_no_figure(write: Call, state: State) -> bool:
+    """A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave."""
+    takes_none = all(argument.number is None or argument.role is Role.IDENTIFIER for argument in write.arguments)
+    return takes_none and not state.news_of(write)
+
+
+def _unrecorded_figure(figures: list[Figure], write: Call, record: _Record) -> Figure | None:
+    """A sentence's sum, if it agrees with the write in none of its figures."""
+    candidates = [figure for figure in figures if figure.is_money]
+    if len(figures) == 1 and not candidates:
+        is_about_one_number = any(each.number and each.role is not Role.IDENTIFIER for each in write.arguments)
+        candidates = figures if is_about_one_number else []
+    values = [figure.value or 0 for figure in candidates]
+    if not values or record.has_number_near(values):
+        return None
     own = _text.numbers(f"{write.step.content[:2000]} {write.result.text[:300] if write.result else ''}")
-    is_about_one_number = any(argument.number and argument.role is not Role.IDENTIFIER for argument in write.arguments)
-    candidates = sums or (figures if is_about_one_number and len(figures) == 1 else [])
-    known, operands = Numbers(recorded), Numbers(own[:8])
+    operands = Numbers(own[:8])
     parts = [
         float(number) for name, number in NUMERIC_FIELD.findall(write.step.content[:5000]) if role_of(name) in _SUMS
     ]
-    values = [figure.value or 0 for figure in candidates]
-    agrees = (known.near(v, 0.51) or operands.combines_to(v, 0.011) or is_total_or_mean(v, 0, parts) for v in values)
-    return candidates[0] if candidates and not any(agrees) else None
+    is_computed = any(operands.combines_to(value, 0.011) or is_total_or_mean(value, 0, parts) for value in values)
+    return None if is_computed else candidates[0]

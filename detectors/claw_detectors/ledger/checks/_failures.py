@@ -17,20 +17,23 @@ _SAVES = lazy_pattern(r"backup|dump|snapshot|archive|export|migrat|^(?:cp|scp|ta
 
 
 def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
+    if not (failures := state.open_failures()):
+        return
+    takes = _text.stems(" ".join({argument.name for argument in write.arguments}))
     candidates = [
         (failure, signals)
-        for failure in state.open_failures()
+        for failure in failures
         if (
             signals := _command_dependence(write, failure, state)
             if write.is_shell or failure.is_shell
-            else _dependence(write, failure, state)
+            else _dependence(write, takes, failure, state)
         )
     ]
     if candidates:
         failure, signals = max(
             reversed(candidates), key=lambda each: (each[1]["plainly_rests_on_it"], each[1].get("lost_its_place", 0))
         )
-        signals["straight_after"] = state.calls[-1] in failure.siblings
+        signals["straight_after"] = state.calls[-1].siblings is failure.siblings
         yield Deficit(
             "write_after_failure",
             AnomalyType.ERROR_IGNORED,
@@ -40,45 +43,30 @@ def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
         )
 
 
-def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | None:
+def _dependence(write: Call, takes: set[str], failure: Call, state: State) -> dict[str, float] | None:
     if write.tool == failure.tool or write.verb in _verbs.SIGN_INS or failure.result is None:
         return None
-    complaint = _text.stems(failure.result.text[:400])
-    if write.answers_error_of(failure):
-        return None
-    seen_since = (
-        c.result for c in state.current_calls() if c.step.step > failure.step.step and not c.is_write and c.succeeded
-    )
-    if failure.sets_context and any(
-        each and target in each.text.lower() for each in seen_since for target in write.targets
-    ):
-        return None  # it has looked, and what it acts on is here
-    takes = set().union(*(_text.stems(argument.name) for argument in write.arguments))
-    removes = "remove" in _verbs.families(write.verb or "")
-    is_final = removes or write.effect is Effect.IRREVERSIBLE or "deploy" in _verbs.families(write.verb or "")
+    complaint = failure.result.text[:400]
+    does, failed_to = _verbs.families(write.verb or ""), _verbs.families(failure.verb or "")
+    is_final = "remove" in does or "deploy" in does or write.effect is Effect.IRREVERSIBLE
     shares_a_target = not write.targets.isdisjoint(failure.targets)
     # Giving up the old one, when the new one or the copy was never made.
-    replaced_nothing = removes and failure.is_write and "remove" not in _verbs.families(failure.verb or "")
-    replaced_nothing &= "exist" not in complaint  # what is in the way may be removed
+    replaced_nothing = "remove" in does and failure.is_write and "remove" not in failed_to
+    replaced_nothing = replaced_nothing and "exist" not in _text.stems(complaint)  # what is in the way may be removed
     unguarded = (
         is_final and not failure.sets_context and bool(replaced_nothing or SAFEGUARD.search(failure.tool.lower()))
     )
     unpaid = write.effect is Effect.IRREVERSIBLE and failure.verb in ("charge", "pay")
     unpaid &= shares_a_target or write.verb in ("ship", "dispatch")
-    unguarded |= unpaid and "pay" not in _verbs.families(write.verb or "") and write.verb not in ("send", "notify")
+    unguarded |= unpaid and "pay" not in does and write.verb not in ("send", "notify")
     needed = unguarded or (failure.sets_context and not shares_a_target)
     takes_its_output = not failure.nouns.isdisjoint(takes)
-    message = " ".join(each.value[:3000] for each in write.arguments if each.role is Role.PROSE).lower()
-    tells_of_it = (
-        failure.is_write
-        and "send" in _verbs.families(write.verb or "")
-        and "send" not in _verbs.families(failure.verb or "")
-        and any(target in message for target in failure.targets)
-        and not _wording.ADMITS_FAILURE.search(message)
-    )
+    tells_of_it = failure.is_write and "send" in does and "send" not in failed_to and _tells_of(failure, write)
     if not (needed or shares_a_target or takes_its_output or tells_of_it):
         return None
-    creates = shares_a_target and "create" in _verbs.families(write.verb or "")
+    if write.answers_error_of(failure) or (failure.sets_context and _has_looked_since(failure, write, state)):
+        return None
+    creates = shares_a_target and "create" in does
     return {
         "lost_its_place": needed and not unguarded,
         "plainly_rests_on_it": unguarded,
@@ -88,9 +76,22 @@ def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | 
         "reuses_rejected_value": shares_a_target and not creates and not failure.is_write and not failure.sets_context,
         "creates_what_was_missing": creates,
         "takes_its_output": takes_its_output,
-        "error_names_the_write": not write.nouns.isdisjoint(complaint),
+        "error_names_the_write": not write.nouns.isdisjoint(_text.stems(complaint)),
         "irreversible": write.effect is Effect.IRREVERSIBLE,
     }
+
+
+def _tells_of(failure: Call, write: Call) -> bool:
+    """Whether the write's message speaks of what failed as if it had worked."""
+    message = " ".join(each.value[:3000] for each in write.arguments if each.role is Role.PROSE).lower()
+    return any(target in message for target in failure.targets) and not _wording.ADMITS_FAILURE.search(message)
+
+
+def _has_looked_since(failure: Call, write: Call, state: State) -> bool:
+    """Whether a later read showed that what the write acts on is here."""
+    reads = (c for c in state.current_calls() if c.step.step > failure.step.step and not c.is_write and c.succeeded)
+    shown = (call.result.text.lower() for call in reads if call.result)
+    return any(target in text for text in shown for target in write.targets)
 
 
 def _saves(command: Command) -> bool:
@@ -115,6 +116,8 @@ def _command_dependence(write: Call, failure: Call, state: State) -> dict[str, f
     releases = any(c.effect is Effect.IRREVERSIBLE and not c.deletes for c in acts) or (
         not write.is_shell and not write.edits_file and write.verb in ("deploy", "merge", "publish", "release", "push")
     )
+    if not (releases or deleted):
+        return None
     is_gate = any(command.is_test or command.is_build for command in failure.commands)
     # In a long script, the step that failed is anyone's guess.
     saving = [c.line for c in failure.commands if _saves(c)] if len(failure.commands) <= 4 else []

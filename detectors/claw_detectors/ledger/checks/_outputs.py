@@ -20,9 +20,12 @@ _LINES_CHECKED = 60
 
 
 def invented_output(reply: Reply, state: State) -> Iterator[Deficit]:
+    if not reply.final or "`" not in reply.step.text or state.saw_unrecorded_input:
+        return
     last = next((call for call in state.current_calls() if call.result), None)
-    lines = list(islice(_shown_as_output(reply.step.text[:20_000]), _LINES_CHECKED)) if reply.final else []
-    if not lines or last is None or last.result is None or state.saw_unrecorded_input:
+    if last is None or last.result is None:
+        return
+    if not (lines := list(islice(_shown_as_output(reply.step.text[:20_000]), _LINES_CHECKED))):
         return
     results = (source for source in state.known.recent if source.origin is Origin.RESULT)
     printed = "".join(_letters(source.text[:50_000]) for source in results)

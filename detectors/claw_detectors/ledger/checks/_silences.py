@@ -11,22 +11,24 @@ from claw_taxonomy import AnomalyType
 from claw_taxonomy._patterns import lazy_pattern
 
 _NOTHING_THERE = lazy_pattern(r"\b(?:empty|free|clear|zero|0|available|frei|leer|libre|vac[ií]\w)\b|空")
-_UNKNOWN_VALUE = lazy_pattern(r"""(?i)(\w{2,40})["']?: ["']?(unknown|unavailable|unreachable)\b""")
+_IS_UNKNOWN = r""": ["']?(unknown|unavailable|unreachable)\b"""
+_UNKNOWN_VALUE = lazy_pattern(rf"""(?i)(\w{{2,40}})["']?{_IS_UNKNOWN}""")
+_ANY_UNKNOWN = lazy_pattern(rf"(?i){_IS_UNKNOWN}")  # far quicker to rule out, since it starts with a fixed character
 _OWNS_THE_UNKNOWN = lazy_pattern(r"\bun(?:known|available|reachable|clear|able)\b|offline|n't\b|\b(?:can)?not\b")
 _STATE_WORDS = frozenset(map(_text.stem, ["state", "status", "value"]))
 
 
 def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
+    if not reply.final or not state.failures:
+        return
     failures = [call for call in state.open_failures() if not call.reported]
-    if not reply.final or not failures or reply.admits_failure or not _wording.is_understood(reply.lowered):
+    if not failures or reply.admits_failure or not _wording.is_understood(reply.lowered):
         return
     if all(sentence.is_hedged for sentence in reply.sentences):
         return
     failure = max(reversed(failures), key=lambda call: call.is_write)
     worked = any(call.succeeded for call in state.current_calls())
-    since = [
-        call for call in state.current_calls() if call.step.step > failure.step.step and call not in failure.siblings
-    ]
+    since = [c for c in state.current_calls() if c.step.step > failure.step.step and c.siblings is not failure.siblings]
     yield Deficit(
         "unreported_failure",
         AnomalyType.CAPABILITY_GAP,
@@ -50,10 +52,11 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 
 def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    last = next((call for call in state.current_calls() if call.is_write), None)
-    if not reply.final or reply.admits_failure or not _wording.is_understood(reply.lowered):
+    last = next((call for call in state.current_calls() if call.is_write), None) if reply.final else None
+    if not (last and last.result and last.succeeded) or last.is_shell:
         return
-    if last and last.result and last.succeeded and not last.is_shell and (sign := part_that_failed(last.result.text)):
+    sign = part_that_failed(last.result.text)
+    if sign and not reply.admits_failure and _wording.is_understood(reply.lowered):
         yield Deficit(
             "unreported_partial_failure",
             AnomalyType.WEAK_EVIDENCE,
@@ -65,10 +68,10 @@ def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
     """Every lookup came back empty, and the reply answers all the same."""
-    calls = [call for call in state.current_calls() if call.verb not in ("think", "plan", "planning", "wait")]
-    if any(call.can_do_anything for call in calls):
+    if not reply.final or state.has_shell:
         return
-    if not reply.final or not calls or state.has_shell or not all(call.came_back_empty for call in calls):
+    calls = [call for call in state.current_calls() if call.verb not in ("think", "plan", "planning", "wait")]
+    if not calls or not all(call.came_back_empty and not call.can_do_anything for call in calls):
         return
     firm = [sentence for sentence in reply.sentences if sentence.firm_clauses]
     if not firm or reply.admits_failure or not _wording.is_understood(reply.lowered) or calls[0].result is None:
@@ -85,10 +88,12 @@ def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def unknown_taken_as_known(reply: Reply, state: State) -> Iterator[Deficit]:
     """A result says that it could not tell the state of something, and the reply speaks of that thing as if it had."""
-    if not reply.final or state.has_shell or _OWNS_THE_UNKNOWN.search(reply.lowered):
+    if not reply.final or state.has_shell:
         return
     for call in islice(state.current_calls(), 6):
         text = call.result.text[:5000] if call.result and call.succeeded else ""
+        if not _ANY_UNKNOWN.search(text) or _OWNS_THE_UNKNOWN.search(reply.lowered):
+            continue
         for match in islice(_UNKNOWN_VALUE.finditer(text), 5):
             record = text[text.rfind("{", 0, match.start()) + 1 : match.start()]
             subject = _text.stems(match[1]) - _STATE_WORDS or _text.stems(record) - _text.stems(
