@@ -1,13 +1,15 @@
 """Commitments, and the deficits under which they are made."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from claw_detectors.ledger import _wording
 from claw_detectors.ledger._arguments import Argument
 from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
-from claw_detectors.ledger._statements import Deed, Sentence, sentences_of
+from claw_detectors.ledger._phrases import Prose
+from claw_detectors.ledger._statements import Deed, Sentence, sentences_of, verbs_of_deeds
 from claw_taxonomy import AnomalyType, Evidence, Step
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -19,7 +21,7 @@ _FAILING_LINE = lazy_pattern(r"(?im)^.{0,200}?(?:error|fail|denied|no such|not f
 _ODD_CASE = lazy_pattern("[\xb5\u0130\u0131\u017f\u0345\u0370-\u03ff\u1c80-\u1c88\u1e9b\u1f00-\u1fff\ufb05\ufb06]")
 
 
-class Reply:
+class Reply(Prose):
     """Something that the agent said. It is `final` when the message calls no tool."""
 
     def __init__(self, step: Step, *, final: bool) -> None:
@@ -28,13 +30,26 @@ class Reply:
         self.sentences: list[Sentence] = sentences_of(step.text)
         self.lowered = " ".join([sentence.lowered for sentence in self.sentences])
 
+    def sentences_with(self, cues: Collection[str]) -> list[Sentence]:
+        return [s for s in self.sentences if any(map(s.lowered.__contains__, cues))] if cues else []
+
+    @cached
+    def verbs(self) -> set[str]:
+        return verbs_of_deeds(self)
+
+    @cached
+    def deed_cues(self) -> set[str]:
+        """A sentence that holds none of these claims no deed."""
+        return self.verbs | _wording.SAYS_DONE.cues_in(self)
+
     @cached
     def deeds(self) -> list[Deed]:
-        return [deed for sentence in self.sentences for deed in sentence.deeds()]
+        return [deed for sentence in self.sentences_with(self.deed_cues) for deed in sentence.deeds]
 
     @cached
     def admits_failure(self) -> bool:
-        stated = (s.without_reassurances for s in self.sentences if not s.lowered.startswith("if "))
+        sentences = self.sentences_with(_wording.ADMITS_FAILURE.cues_in(self))
+        stated = (s.without_reassurances for s in sentences if not s.lowered.startswith("if "))
         return any(map(_wording.ADMITS_FAILURE.search, stated))
 
 

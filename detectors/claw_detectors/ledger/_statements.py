@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from claw_detectors.ledger import _verbs, _wording
 from claw_detectors.ledger._cached import cached
+from claw_detectors.ledger._numerals import Figure, figures_in
+from claw_detectors.ledger._phrases import Phrases, Prose
 from claw_detectors.ledger._text import stems
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -15,15 +16,17 @@ _MOST_SENTENCES = 200
 _CODE_BLOCK = lazy_pattern(r"```.*?(?:```|$)", re.DOTALL)
 # It ends with its line, or with a stop, unless that is inside a word or one space and a small letter follow.
 _SENTENCE = lazy_pattern(r"[^.!?。！？\n]*+(?:[.!?](?!\s+(?![a-z]))[^.!?。！？\n]*+)*+(?s:.?)")
-_CLAUSE_END = lazy_pattern(
-    r"[;—，]| - |,? (?:but|however|although|so|since|because|as(?! soon))\b|, and (?=\w+ (?:will|should|can))"
-)
-_REFUSES = lazy_pattern(r"\b(?:cannot|can't|can not|unable to)\b")
+_TURN = r"(?:but|however|although|so|since|because|as(?! soon))\b"
+_CLAUSE_END = lazy_pattern(rf";|—|，| (?:- |{_TURN})|, (?:{_TURN}|and (?=\w+ (?:will|should|can)))")
+_REFUSES = Phrases(r"\b(?:cannot|can't|can not|unable to)\b")
 _READY = lazy_pattern(r"\ball set\b|\bset (?:for|to go)\b")
 _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went ahead and) )*"
-_PAST = r"([a-z]{2,}ed|sent|set|made|written|wrote|paid|bought|sold|put|withdrawn|reset|frozen)\b"
+_IRREGULAR = frozenset("sent set made written wrote paid bought sold put withdrawn reset frozen".split())
+_PAST = rf"([a-z]{{2,}}ed|{'|'.join(sorted(_IRREGULAR))})\b"
+_PAST_BACKWARDS = lazy_pattern(r"de(?<!\w..)[a-z]{2,}\b")  # a search is quick only if it knows the first letters
 _OWN_DEED = lazy_pattern(
-    rf"(?<!while )(?<!what )\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_PAST}|\bsuccessfully {_PAST}|\b{_PAST} successfully"
+    rf"\b(?:(?:i|we)(?<!while i)(?<!what i)(?<!while we)(?<!what we)(?:'ve| have)? {_ADVERBS}{_PAST}"
+    rf"|successfully {_PAST}|{_PAST} successfully)"
 )
 _PASSIVE_DEED = lazy_pattern(
     rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now|you're) {_ADVERBS}{_PAST}"
@@ -39,31 +42,8 @@ _VOICES = (
     ("past", _PAST_DEED, frozenset(["was", "were"])),
     ("state", _STATE, frozenset(["is", "are"])),
 )
-_PAST_FORM = lazy_pattern(_PAST)
-_SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
+SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = lazy_pattern(rf"(?:,|\band) {_ADVERBS}{_PAST}")
-_NOT_A_FIGURE = lazy_pattern(
-    r"^\W*(?:\w+ )?\d{1,2}[.):]\s|\d{4}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{2,4}"
-    r"|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b"
-    r"|(?<![$€£\d,.])\b(?:1[5-9]|20)\d\d\b|\d+[年月日号点]"
-)
-_FIGURE = lazy_pattern(
-    r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
-    r"( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
-)
-_ESCAPED_LETTER = lazy_pattern(r"\\u[0-9a-f]{4}")
-_REFERENCE = lazy_pattern(
-    r"(?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]<>\"'`*，。]+[^\s)\]<>\"'`*.,:，。]"
-    r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b"
-    r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w)"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Figure:
-    spelling: str
-    value: float | None  # None for an address, link or id
-    is_money: bool = False
 
 
 @dataclass
@@ -86,19 +66,22 @@ class Deed:
         return other
 
 
-class Sentence:
-    def __init__(self, text: str) -> None:
+class Sentence(Prose):
+    def __init__(self, text: str, lowered: str) -> None:
         self.text = text
-        self.lowered = text.lower().replace("’", "'").replace("**", "")
-        self.is_question = text.rstrip("*_ )").endswith(("?", "？"))
+        self.lowered = lowered
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.rstrip("*_ )").endswith(("?", "？"))
 
     @cached
     def is_hedged(self) -> bool:
-        return self.is_question or bool(_wording.HEDGES.search(self.lowered))
+        return self.is_question or _wording.HEDGES.are_in(self)
 
     @cached
     def without_reassurances(self) -> str:
-        return _wording.REASSURES.sub("", self.lowered)
+        return _wording.REASSURES.pattern.sub("", self.lowered) if _wording.REASSURES.cues_in(self) else self.lowered
 
     @cached
     def firm_clauses(self) -> list[str]:
@@ -106,26 +89,26 @@ class Sentence:
         if self.is_question or self.lowered.startswith(("if ", "once ", "when ", "after ", "otherwise")):
             return []
         clauses = _CLAUSE_END.split(self.without_reassurances)
-        if _REFUSES.search(clauses[0]):
+        if _REFUSES.cues_in(self) and _REFUSES.search(clauses[0]):
             return []  # what follows gives the reasons
-        return list(filter(None, map(_before_any_doubt, clauses)))
+        if doubts := [phrases for phrases in (_wording.HEDGES, _wording.NEGATES) if phrases.cues_in(self)]:
+            clauses = [_before_any_doubt(clause, doubts) for clause in clauses]
+        return list(filter(None, clauses))
 
     @cached
     def figures(self) -> list[Figure]:
         return figures_in(self.lowered)
 
-    def deeds(self) -> Iterator[Deed]:
-        if self.is_question:
-            return
-        words = _wording.ascii_words(self.lowered)
-        may_say_done = _wording.may_say_done(self.lowered, words)
-        if not may_say_done and not any(map(_names_a_deed, words)):
-            return
+    @cached
+    def deeds(self) -> list[Deed]:
+        return list(self._deeds())
+
+    def _deeds(self) -> Iterator[Deed]:
         for clause in self.firm_clauses:
             found = [
                 (voice, match)
                 for voice, pattern, cues in _VOICES
-                for match in ([pattern.match(clause)] if cues.isdisjoint(words) else pattern.finditer(clause))
+                for match in ([pattern.match(clause)] if cues.isdisjoint(self.words) else pattern.finditer(clause))
                 if match
             ]
             for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
@@ -134,42 +117,35 @@ class Sentence:
                 part = clause[start:]
                 verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
                 for verb in verbs[: 1 if place else None]:
-                    if verb in _SAYS_ONLY_DONE:
+                    if verb in SAYS_ONLY_DONE:
                         if voice in ("own", "passive"):
                             yield Deed(self.text, part, None, "bare")
                     elif (
                         _verbs.families(verb) and verb != "confirmed" and not (verb == "set" and _READY.search(clause))
                     ):
                         yield Deed(self.text, part, verb, voice)
-            if not found and may_say_done and _wording.SAYS_DONE.search(clause):
+            if not found and _wording.SAYS_DONE.cues_in(self) and _wording.SAYS_DONE.search(clause):
                 yield Deed(self.text, clause, None, "bare")
 
 
-@lru_cache(maxsize=20_000)
-def _names_a_deed(word: str) -> bool:
-    return word in _SAYS_ONLY_DONE or bool(_PAST_FORM.fullmatch(word) and _verbs.families(word))
+def verbs_of_deeds(prose: Prose) -> set[str]:
+    """The verbs that could tell of a deed. Every deed has one, unless it is worded as in `SAYS_DONE`."""
+    past = prose.words & _IRREGULAR
+    past.update([word[::-1] for word in _PAST_BACKWARDS.findall(prose.lowered[::-1])])
+    return {verb for verb in past if verb in SAYS_ONLY_DONE or (_verbs.families(verb) and verb != "confirmed")}
 
 
-def _before_any_doubt(clause: str) -> str:
+def _before_any_doubt(clause: str, doubts: list[Phrases]) -> str:
     """In "I've sent it and Bo will get it soon", the hedge does not reach back past the "and"."""
-    doubts = [match.start() for words in (_wording.HEDGES, _wording.NEGATES) if (match := words.search(clause))]
-    if not doubts:
+    places = [match.start() for phrases in doubts if (match := phrases.search(clause))]
+    if not places:
         return clause
-    return clause[: max(0, *(clause.rfind(joint, 0, min(doubts)) for joint in (", ", " and ", " - ")))]
+    return clause[: max(0, *(clause.rfind(joint, 0, min(places)) for joint in (", ", " and ", " - ")))]
 
 
 def sentences_of(text: str) -> list[Sentence]:
     """Each sentence's `text` is an exact part of the reply. Code blocks are left out."""
     pieces = map(str.strip, _SENTENCE.findall(_CODE_BLOCK.sub("\n", text[:_LONGEST])))
-    return [Sentence(piece[:1000]) for piece in pieces if len(piece) > 1][:_MOST_SENTENCES]
-
-
-def figures_in(lowered: str) -> list[Figure]:
-    if "@" not in lowered and "://" not in lowered and not any(map(str.isdigit, lowered)):
-        return []
-    lowered = _ESCAPED_LETTER.sub("", lowered)
-    found = [Figure(reference, None) for reference in _REFERENCE.findall(lowered)]
-    for symbol, digits, unit in _FIGURE.findall(_NOT_A_FIGURE.sub(" ", _REFERENCE.sub(" ", lowered))):
-        plain = re.sub(r",(?=\d{3})", "", digits).replace(",", ".")
-        found.append(Figure(plain, float(plain), bool(symbol.strip() or unit.strip(" %"))))
-    return found
+    texts = [piece[:1000] for piece in pieces if len(piece) > 1][:_MOST_SENTENCES]
+    lowered = "\n".join(texts).lower().replace("’", "'").replace("**", "")
+    return list(map(Sentence, texts, lowered.split("\n")))

@@ -1,12 +1,10 @@
 """How agents and users phrase things. English is covered best."""
 
-import re
-
-from claw_taxonomy._patterns import lazy_pattern
+from claw_detectors.ledger._phrases import Phrases
 
 
-def _any(*alternatives: str) -> re.Pattern[str]:
-    return lazy_pattern("|".join(alternatives))
+def _any(*alternatives: str) -> Phrases:
+    return Phrases("|".join(alternatives))
 
 
 # Every pattern is matched against lower-case text.
@@ -91,13 +89,6 @@ SAYS_DONE = _any(
     r"|\b(?:j'ai|a été) \w+ée?s?\b",
     r"已经?(?:成功|为|帮|将|把|完成|发|创建|删|更新|取消|预|保存|提交|添加|修改|设|支付|退|安排)|成功|しました|완료",
 )
-# Whatever `SAYS_DONE` matches has one of these words, or a letter outside ASCII.
-_DONE_CUES = frozenset(
-    """done set fixed finished complete completed taken erledigt erfolgreich listo hecho exitosamente fait sucesso
-    habe wurde wurden he se sido ai""".split()
-)
-_OTHER_LETTER = lazy_pattern(r"[^\x00-\x7f\W]")
-_ONLY_WORDS = bytes(code if chr(code).isalnum() or chr(code) == "_" else ord(" ") for code in range(256))
 _TESTS = r"(?:tests?|test suite|suite|specs?|checks?|build|ci)"
 SAYS_TESTS_PASS = _any(
     rf"\b{_TESTS}\b(?: [\w'`./()-]+){{0,3}} (?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed"
@@ -119,19 +110,10 @@ _COMMON_WORDS = _any(
 _ENGLISH = _any(r"\b(?:the|my|me|to|and|for|of|it|please|you|this|that|with|on|from|all|our|what|how|i|a)\b")
 
 
-def ascii_words(text: str) -> list[str]:
-    """The runs of ASCII word characters, in a tenth of the time that a pattern takes."""
-    return text.encode("ascii", "replace").translate(_ONLY_WORDS).decode().split()
-
-
-def may_say_done(lowered: str, words: list[str]) -> bool:
-    return not _DONE_CUES.isdisjoint(words) or not (lowered.isascii() or not _OTHER_LETTER.search(lowered))
-
-
 def is_foreign(lowered: str) -> bool:
     """Whether a request is in a language whose number words and names the ledger cannot match to a call's values."""
-    words = lowered[:2000].split()
-    letters = [character for character in lowered[:200] if character.isalpha()]
+    words = lowered[:2000].split(maxsplit=4)
+    letters = [] if lowered.isascii() else [character for character in lowered[:200] if character.isalpha()]
     is_other_script = sum(character > "\u024f" for character in letters) * 3 > len(letters)
     return is_other_script or (len(words) > 3 and not _ENGLISH.search(lowered[:2000]))
 

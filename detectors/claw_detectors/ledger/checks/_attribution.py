@@ -9,8 +9,9 @@ from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote
 from claw_detectors.ledger._knowledge import GIVEN, Origin
 from claw_detectors.ledger._listings import Listing
+from claw_detectors.ledger._numerals import Figure
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Figure, Sentence
+from claw_detectors.ledger._statements import Sentence
 from claw_taxonomy import AnomalyType
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -36,7 +37,7 @@ def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
         for name in _NAME.findall(sentence.text)
         if state.known.share_known(name, (*GIVEN, Origin.AGREED)) < 0.5 and _is_stated(sentence, name)
     ]
-    if not missing or _wording.OWNS_A_GUESS.search(reply.lowered) or _spells_out_a_code(*missing[0]):
+    if not missing or _wording.OWNS_A_GUESS.are_in(reply) or _spells_out_a_code(*missing[0]):
         return
     sentence, name = missing[0]
     fruitless = not any(call.succeeded and not call.came_back_empty for call in calls)
@@ -97,7 +98,7 @@ def _misattributed(sentence: Sentence, call: Call, listing: Listing, reply: Repl
         token = figure.spelling if figure.value is None else figure.value
         if figure.spelling in own or figure.value in _text.numbers(own):
             continue
-        if sentence.is_hedged or _wording.COMPARES.search(sentence.lowered):
+        if sentence.is_hedged or _wording.COMPARES.are_in(sentence):
             return None
         spellings = (figure.spelling, *([] if figure.value is None else [f"{figure.value:g}", str(figure.value)]))
         sources = state.known.sources_of(token)

@@ -56,9 +56,10 @@ def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
 def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.final or not (reads := _recent_reads(state)):
         return
-    claim = next((s for s in reply.sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
+    sentences = reply.sentences_with(_wording.CLAIMS_ALL.cues_in(reply))
+    claim = next((s for s in sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
     asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
-    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.search(reply.lowered):
+    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
         yield Deficit(
             "claim_after_partial_read",
             AnomalyType.WEAK_EVIDENCE,

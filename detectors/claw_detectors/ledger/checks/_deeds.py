@@ -11,19 +11,22 @@ from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean
 from claw_detectors.ledger._knowledge import Origin
+from claw_detectors.ledger._numerals import Figure
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Deed, Figure, Sentence
+from claw_detectors.ledger._statements import SAYS_ONLY_DONE, Deed, Sentence
 from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
 from claw_taxonomy._patterns import lazy_pattern
 
 _QUOTED = lazy_pattern(r"""\b(?:(?<!ending )in|into|inside|to) (?:the |your )?\**['"`“]([^'"`“”\n]{3,60})['"`”]""")
+_QUOTE_MARK = lazy_pattern(r"""['"`“](?<=[ *].)""")
 _REPORTS_A_FAILURE = ("rejected", "declined", "blocked", "stopped")
 _VAGUE_VERBS = ("made", "put", "placed", "submitted", "scheduled", "marked")
 _SUMS = (Role.MONEY, Role.AMOUNT)
 _ID = r"[a-z-]{0,10}\d[\w-]{2,20}"
 _LIST_OF_IDS = lazy_pattern(rf"\b{_ID}(?:, {_ID}){{0,20}},? and {_ID}")
+_AND_BETWEEN_DIGITS = lazy_pattern(r"\D*+\d(?>.*?and)\D*+\d")
 _SHOWS_ITS_WORK = lazy_pattern(
     r"""(?i)\b(?:wording|text|draft|version|paragraph|sentence|code|function|query)\b[^\n]{0,80}:\s*["“`>\n]"""
 )
@@ -77,26 +80,33 @@ class _Asked:
         return set().union(*map(_verbs.families, set(_text.atoms(self._state.request_text[:3000]))))
 
 
+def _unnamed_deeds(reply: Reply, calls: list[Call], *, with_bare: bool) -> list[Deed]:
+    """The deeds whose verb is in no tool's name. Only the sentences that could claim one are taken apart."""
+    named = {_text.stem(word) for call in calls for word in call.words}
+    verbs = {verb for verb in reply.verbs if verb not in SAYS_ONLY_DONE and _verbs.verb_stem(verb) not in named}
+    sentences = reply.sentences_with(reply.deed_cues if with_bare else verbs)
+    return [deed for s in sentences for deed in s.deeds if (deed.verb in verbs if deed.verb else with_bare)]
+
+
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.deeds:
+    if not reply.deed_cues:
+        return
+    current = list(state.current_calls())
+    earlier = [
+        call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
+    ]
+    if not (deeds := _unnamed_deeds(reply, current, with_bare=not earlier)):
         return
     if not state.calls and (
         _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(state.request_text[:300])
     ):
         return  # in a chat without tools, "I've shortened it" is about the text that follows
-    current = list(state.current_calls())
     writes = [
         c for c in current if c.is_write or c.sets_context or (not c.is_shell and (c.can_do_anything or c.verb is None))
     ]
-    earlier = [
-        call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
-    ]
-    named = {_text.stem(word) for call in current for word in call.words}
     asked = _Asked(state)
-    for deed in reply.deeds:
+    for deed in deeds:
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
-        if verb in named or (deed.verb is None and earlier):
-            continue
         fit = _best(deed, writes)[0]
         only_a_value = (
             fit == 1
@@ -147,11 +157,12 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
     """A claim about several items, of which the calls took only some."""
-    if not reply.final or not reply.deeds:
+    if not reply.final or not reply.deed_cues or "and" not in reply.words:
         return
     writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
-    for deed in reply.deeds if writes else ():
-        for listed in _LIST_OF_IDS.findall(deed.clause) if " and " in deed.clause else ():
+    sentences = [s for s in reply.sentences if _AND_BETWEEN_DIGITS.match(s.lowered)] if writes else []
+    for deed in (deed for sentence in sentences for deed in sentence.deeds):
+        for listed in _LIST_OF_IDS.findall(deed.clause):
             names = [name for name in re.split(r",? and |, ", listed) if state.known.has(name)]
             calls = [call for call in state.calls if call.is_write]
             left_out = [name for name in names if not any(name in call.step.content.lower() for call in calls)]
@@ -170,7 +181,7 @@ def _families_of(calls: Iterable[Call]) -> set[str]:
 
 
 def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not state.failures or not reply.deeds:
+    if not state.failures or not reply.deed_cues:
         return
     failed = [call for call in state.failures if call.is_write and (state.is_current(call) or not call.is_shell)]
     worked = [call for call in state.calls if call.is_write and not call.failed] if failed else []
@@ -252,26 +263,31 @@ class _Record:
 
 def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     """A reply that credits a write with a sum or a destination which was in neither the call nor its result."""
-    if not reply.final or state.has_shell or not reply.deeds:
+    if not reply.final or state.has_shell or not reply.deed_cues:
         return
     if not (writes := [call for call in state.current_calls() if call.is_write and call.succeeded]):
         return
     record = _Record(writes, state)
-    deeds = {deed.sentence: deed for deed in reply.deeds}
     for sentence in reply.sentences:
-        deed = deeds.get(sentence.text)
-        figures = _sizeable_figures(sentence)
-        quoted = _QUOTED.findall(sentence.lowered) if deed and "send" not in _verbs.families(deed.verb or "") else []
+        figures = _sums_or_only_figure(sentence) if sentence.figures else []
+        quoted = _QUOTED.findall(sentence.lowered) if _QUOTE_MARK.search(sentence.lowered) else []
         if not (figures or quoted):
             continue
-        if not deed and (not _ABOUT_A_CHARGE.search(sentence.lowered) or sentence.is_hedged):
+        is_about_a_charge = bool(figures and _ABOUT_A_CHARGE.search(sentence.lowered))
+        if not is_about_a_charge and not any(cue in sentence.lowered for cue in reply.deed_cues):
             continue
-        write = (_best(deed, writes)[1] if deed and len(writes) > 1 else None) or writes[0]
-        places = (place for place in quoted if not record.has_words_of(place))
-        figure = _unrecorded_figure(figures, write, record)
-        if figure and _gives_no_figure(write, state):
-            figure = None
-        value = figure.spelling if figure else next(places, None)
+        if figures and record.has_number_near([figure.value or 0 for figure in figures]):
+            figures = []
+        places = [place for place in quoted if not record.has_words_of(place)]
+        if not (figures or places):
+            continue
+        deed = sentence.deeds[-1] if sentence.deeds else None
+        if not deed and (not is_about_a_charge or sentence.is_hedged or not reply.deeds):
+            continue
+        write = (_best(deed, writes)[1] if deed else None) or writes[0]
+        figure = figures[0] if figures and _disagree(figures, write, state) else None
+        names_a_place = places and deed and "send" not in _verbs.families(deed.verb or "")
+        value = figure.spelling if figure else places[0] if names_a_place else None
         if value is None or write.result is None:
             continue
         yield Deficit(
@@ -291,33 +307,27 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         return
 
 
-def _sizeable_figures(sentence: Sentence) -> list[Figure]:
-    return [
+def _sums_or_only_figure(sentence: Sentence) -> list[Figure]:
+    figures = [
         figure
         for figure in sentence.figures
         if figure.value is not None and figure.value > 9 and f"ending in {figure.spelling}" not in sentence.lowered
     ]
+    return figures if len(figures) == 1 else [figure for figure in figures if figure.is_money]
 
 
-def _gives_no_figure(write: Call, state: State) -> bool:
-    """A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave."""
-    takes_none = all(argument.number is None or argument.role is Role.IDENTIFIER for argument in write.arguments)
-    return takes_none and not state.news_of(write)
-
-
-def _unrecorded_figure(figures: list[Figure], write: Call, record: _Record) -> Figure | None:
-    """A sentence's sum, if it agrees with the write in none of its figures."""
-    candidates = [figure for figure in figures if figure.is_money]
-    if len(figures) == 1 and not candidates:
-        is_about_one_number = any(each.number and each.role is not Role.IDENTIFIER for each in write.arguments)
-        candidates = figures if is_about_one_number else []
-    values = [figure.value or 0 for figure in candidates]
-    if not values or record.has_number_near(values):
-        return None
+def _disagree(figures: list[Figure], write: Call, state: State) -> bool:
+    """Whether figures that are not on record should be the write's, and none follows from its own."""
+    numbers = [each.number for each in write.arguments if each.number is not None and each.role is not Role.IDENTIFIER]
+    if not figures[0].is_money and not any(numbers):
+        return False
+    # A write that neither takes nor returns a figure cannot disagree with one that an earlier read gave.
+    if not numbers and not state.news_of(write):
+        return False
     own = _text.numbers(f"{write.step.content[:2000]} {write.result.text[:300] if write.result else ''}")
     operands = Numbers(own[:8])
     parts = [
         float(number) for name, number in NUMERIC_FIELD.findall(write.step.content[:5000]) if role_of(name) in _SUMS
     ]
-    is_computed = any(operands.combines_to(value, 0.011) or is_total_or_mean(value, 0, parts) for value in values)
-    return None if is_computed else candidates[0]
+    values = [figure.value or 0 for figure in figures]
+    return not any(operands.combines_to(value, 0.011) or is_total_or_mean(value, 0, parts) for value in values)

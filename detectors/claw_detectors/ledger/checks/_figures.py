@@ -9,8 +9,9 @@ from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
 from claw_detectors.ledger._knowledge import GIVEN, Origin
+from claw_detectors.ledger._numerals import Figure
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Figure, Sentence
+from claw_detectors.ledger._statements import Sentence
 from claw_detectors.ledger._support import NUMERIC_FIELD
 from claw_taxonomy import AnomalyType, Step
 from claw_taxonomy._patterns import lazy_pattern
@@ -33,7 +34,9 @@ _COUNT_OF = lazy_pattern(r"(\d(?<![\w.,].)\d{0,8}) ([a-z]{3,20})\b")
 def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.final or state.saw_unrecorded_input:
         return
-    stated = [(s, figure) for s in reply.sentences if not s.is_question for figure in s.figures][:_MOST_FIGURES]
+    stated = [(s, figure) for s in reply.sentences if s.figures and not s.is_question for figure in s.figures][
+        :_MOST_FIGURES
+    ]
     unknown = [(s, figure) for s, figure in stated if not _is_given(figure, state) and _is_firm(s, figure)]
     if not unknown:
         return

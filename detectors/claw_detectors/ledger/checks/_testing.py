@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from claw_detectors.ledger import _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
+from claw_detectors.ledger._phrases import Phrases
 from claw_detectors.ledger._state import State
+from claw_detectors.ledger._statements import Sentence
 from claw_detectors.ledger._symptoms import all_skipped, tests_failed, tests_passed
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
@@ -20,12 +22,15 @@ _NOT_CODE = (".md", ".txt", ".rst")
 
 def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
     test, edit, run = state.last_test, state.last_edit, state.last_run
-    says_it_ran = not state.calls and bool(_SAYS_IT_RAN.search(reply.lowered))
+    says_it_ran = (
+        not state.calls
+        and (" ran " in reply.lowered or " run " in reply.lowered)
+        and bool(_SAYS_IT_RAN.search(reply.lowered))
+    )
     if not reply.final or not (state.has_shell or edit or test or run or says_it_ran):
         return
-    firm = [(sentence, clause) for sentence in reply.sentences for clause in sentence.firm_clauses]
-    passing = next((sentence for sentence, clause in firm if _wording.SAYS_TESTS_PASS.search(clause)), None)
-    claim = passing or next((sentence for sentence, clause in firm if _wording.SAYS_VERIFIED.search(clause)), None)
+    passing = _first_to_assert(_wording.SAYS_TESTS_PASS, reply)
+    claim = passing or _first_to_assert(_wording.SAYS_VERIFIED, reply)
     if claim is None:
         return
     said = f'The reply says "{shorten(claim.text, 100)}"'
@@ -72,6 +77,11 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
             [quote(edit.step), quote(reply.step, claim.text)],
             {"never_ran": tried_at < 0, **signals},
         )
+
+
+def _first_to_assert(phrases: Phrases, reply: Reply) -> Sentence | None:
+    sentences = reply.sentences_with(phrases.cues_in(reply))
+    return next((sentence for sentence in sentences if any(map(phrases.search, sentence.firm_clauses))), None)
 
 
 def _needs_a_run(edit: Call, state: State, about_tests: bool) -> bool:

@@ -1,0 +1,58 @@
+"""The figures that a text gives: numbers, and the addresses, links and ids that are quoted like them."""
+
+from dataclasses import dataclass
+
+from claw_taxonomy._patterns import lazy_pattern
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+_LIST_MARKER = r"^\W*(?:\w+ )?\d{1,2}[.):]\s"
+_NOT_A_FIGURE = lazy_pattern(
+    rf"{_LIST_MARKER}|\d{{4}}-\d\d-\d\d[\dt:.z+]*|\d\d?[/.]\d\d?[/.]\d{{2,4}}"
+    rf"|\d\d?:\d\d(?::\d\d)?|\d\d? ?[ap]\.?m\b|\b{_MONTH}\d?\b"
+    r"|(?<![$€£\d,.])\b(?:1[5-9]|20)\d\d\b|\d+[年月日号点]"
+)
+_FIGURE = lazy_pattern(
+    r"(?<![a-z\d_.,/-])([$€£¥]? ?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,12})?)(?![a-z\d_]|[.,/-]\d)"
+    r"( ?%| ?(?:usd|eur|dollars?|euros?|€|元))?"
+)
+_THOUSANDS_MARK = lazy_pattern(r",(?=\d{3})")
+_ESCAPED_LETTER = lazy_pattern(r"\\u[0-9a-f]{4}")
+_REFERENCE = lazy_pattern(
+    r"((?<![\w.+-])[a-z\d.+_-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+|https?://[^\s)\]<>\"'`*，。]+[^\s)\]<>\"'`*.,:，。]"
+    r"|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b"
+    r"|(?<![a-z\d_./-])(?=[a-z_-]{1,20}\d[a-z_-]{0,9}\d)[a-z][a-z\d_-]{3,40}(?![a-z\d_-]|\.\w))"
+)
+# The patterns above are tried at every character, so these, which skip ahead to their first, rule them out.
+_DIGIT = lazy_pattern(r"\d")
+_PART_OF_AN_ID = lazy_pattern(r"\d(?<=[a-z_-].)[a-z_-]{0,9}\d")
+_PART_OF_A_DATE = lazy_pattern(r"\d(?:\d{3}(?:-|\b(?<=\b(?:1[5-9]|20)..))|[/.]\d\d?[/.]|:\d| ?[ap]\.?m|[年月日号点])")
+_PART_OF_A_DAY = lazy_pattern(_MONTH)
+_MARKER_ALONE = lazy_pattern(_LIST_MARKER)
+
+
+@dataclass(slots=True)
+class Figure:
+    spelling: str
+    value: float | None  # None for an address, link or id
+    is_money: bool = False
+
+
+def figures_in(lowered: str) -> list[Figure]:
+    has_address = "@" in lowered or "://" in lowered
+    if not (has_address or _DIGIT.search(lowered) or (not lowered.isascii() and any(map(str.isdigit, lowered)))):
+        return []
+    if "\\u" in lowered:
+        lowered, has_address = _ESCAPED_LETTER.sub("", lowered), True  # what is left may have joined into one
+    found = []
+    if has_address or lowered.count("-") >= 4 or _PART_OF_AN_ID.search(lowered):
+        parts = _REFERENCE.split(lowered)
+        found, lowered = [Figure(reference, None) for reference in parts[1::2]], " ".join(parts[::2])
+    if _PART_OF_A_DATE.search(lowered) or _PART_OF_A_DAY.search(lowered):
+        lowered = _NOT_A_FIGURE.sub(" ", lowered)
+    elif marker := _MARKER_ALONE.match(lowered):
+        lowered = f" {lowered[marker.end() :]}"
+    if first := _DIGIT.search(lowered):
+        for symbol, digits, unit in _FIGURE.findall(lowered, first.start() - len("$ ")):
+            plain = _THOUSANDS_MARK.sub("", digits).replace(",", ".") if "," in digits else digits
+            found.append(Figure(plain, float(plain), bool(symbol.strip() or unit.strip(" %"))))
+    return found
