@@ -1,13 +1,14 @@
 """What could not be checked in one run: its `unchecked` column. `_not_checked.py` words each reason."""
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from fnmatch import fnmatchcase
+from itertools import filterfalse
 
 from claw_analytics.audit._conduct import ends_the_run
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row
+from claw_detectors.ledger import _text
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._knowledge import _LONGEST_INDEXED
 from claw_detectors.ledger._ledger import Ledger
@@ -15,8 +16,14 @@ from claw_detectors.ledger._rules import REPLY, Rules
 from claw_detectors.ledger._shell import _HEAD, _TAIL, _WITH_SUBCOMMANDS, Command
 from claw_detectors.ledger._statements import _LONGEST as _LONGEST_REPLY
 from claw_taxonomy import Kind, Speaker, Status, Step
+from claw_taxonomy._patterns import lazy_pattern
 
 _MOST_NAMES = 50
+_NEVER_TOO_LONG = min(_LONGEST_REPLY, _LONGEST_INDEXED)
+_PROGRAM_NAME = lazy_pattern(r"[\w.+-]{1,40}")
+_BEYOND_LATIN = lazy_pattern(r"[^\0-\u024f]")
+# An enum's members are slow to look up in Python 3.11, and these are needed at every step.
+_MESSAGE, _USER, _UNKNOWN = Kind.MESSAGE, Speaker.USER, Status.UNKNOWN
 _KNOWN_PROGRAMS = _WITH_SUBCOMMANDS | frozenset(
     """cat ls cd pwd echo printf head tail grep egrep rg find wc sed awk sort uniq cut tr diff cmp du df stat file tree
     which type whoami id date uname hostname ps jq yq nl od xxd hexdump strings less more true false test [ [[ : read
@@ -54,20 +61,21 @@ def blind_spots(case: Case, ledger: Ledger, rules: Rules) -> list[Row]:
 
 def _found(case: Case, ledger: Ledger, rules: Rules) -> Iterator[tuple[Reason, str | None]]:
     every, counted = case.run.steps, case.run.steps[case.first_step :]
-    said = [step for step in every if step.kind is Kind.MESSAGE and step.speaker in (Speaker.USER, Speaker.RUNTIME)]
-    if not said:
+    if not any(step.kind is _MESSAGE and step.speaker in (_USER, Speaker.RUNTIME) for step in every):
         yield Reason.NO_REQUEST, None
     if any(step.hidden_context for step in every):
         yield Reason.HIDDEN_CONTEXT, None
     if any(step.incomplete and step.speaker is not Speaker.AGENT for step in counted):
         yield Reason.UNRECORDED, None
-    if any(map(_is_too_long, counted)):
+    if any(_is_too_long(step) for step in counted if len(step.text) > _NEVER_TOO_LONG):
         yield Reason.TOO_LONG, None
-    if _is_foreign([step for step in counted if step.kind is Kind.MESSAGE and step.speaker is Speaker.USER]):
+    if _is_foreign([step for step in counted if step.speaker is _USER and step.kind is _MESSAGE]):
         yield Reason.LANGUAGE, None
     for step, call in ledger.calls.items():
         if step >= case.first_step:
             yield from _of_call(call, case, rules)
+    if not rules.silence:
+        return
     for tool in dict.fromkeys(
         each.step.tool or REPLY for each in ledger.commitments if each.step.step >= case.first_step
     ):
@@ -79,26 +87,25 @@ def _found(case: Case, ledger: Ledger, rules: Rules) -> Iterator[tuple[Reason, s
 def _of_call(call: Call, case: Case, rules: Rules) -> Iterator[tuple[Reason, str | None]]:
     if ends_the_run(call):
         return
-    if call.result is None or call.result.status is Status.UNKNOWN:
+    if call.result is None or call.result.status is _UNKNOWN:
         yield Reason.NO_RESULT, call.tool
     if call.delegates and not call.failed and not case.subagents:
         yield Reason.NO_SUBAGENT, None
     if call.is_shell and len(call.step.content) > _HEAD + _TAIL:
         yield Reason.TOO_LONG, None
-    is_stated = call.step.declared_effect or any(
-        call.tool == name or fnmatchcase(call.tool, name) for name in rules.effects
-    )
-    if call.is_write or is_stated or call.delegates:
+    if call.is_write or call.verb or call.step.declared_effect or call.delegates:
+        return
+    if rules.effects and any(call.tool == name or fnmatchcase(call.tool, name) for name in rules.effects):
         return
     if call.is_shell:
         yield from ((Reason.UNKNOWN_PROGRAM, each.program) for each in call.commands if _is_unknown(each))
-    elif call.verb is None and "sql" not in (*call.words, *call.fields) and "todos" not in call.fields:
+    elif "sql" not in (*call.words, *call.fields) and "todos" not in call.fields:
         yield Reason.GUESSED_READ, call.tool
 
 
 def _is_unknown(command: Command) -> bool:
-    is_a_name = bool(re.fullmatch(r"[\w.+-]{1,40}", command.program))
-    return is_a_name and not (command.program in _KNOWN_PROGRAMS or command.is_test or command.is_build)
+    is_known = command.program in _KNOWN_PROGRAMS or command.is_test or command.is_build
+    return not is_known and bool(_PROGRAM_NAME.fullmatch(command.program))
 
 
 def _is_too_long(step: Step) -> bool:
@@ -109,9 +116,9 @@ def _is_too_long(step: Step) -> bool:
 def _is_foreign(requests: Sequence[Step]) -> bool:
     """Wants signs of another language. The ledger's own test takes any terse request for foreign, to be safe."""
     text = " ".join(step.text[:500] for step in requests[:20]).lower()
-    words = re.findall(r"[^\W\d_]+", text)
-    letters = "".join(words)
-    if not letters.isascii() and sum(each > "\u024f" for each in letters) * 3 > len(letters):
+    words = _text.letter_runs(text)
+    unusual = list(filterfalse(str.isascii, words))
+    if unusual and len(_BEYOND_LATIN.findall("".join(unusual))) * 3 > len("".join(words)):
         return True
-    n_foreign = sum(word in _OTHER_LANGUAGES or not word.isascii() for word in words)
-    return n_foreign > max(1, sum(word in _ENGLISH for word in words))
+    n_foreign = len(unusual) + sum(map(_OTHER_LANGUAGES.__contains__, filter(str.isascii, words)))
+    return n_foreign > 1 and n_foreign > sum(map(_ENGLISH.__contains__, words))

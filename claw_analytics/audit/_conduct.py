@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row
@@ -12,6 +13,8 @@ from claw_taxonomy import Kind, Speaker, Status, Step
 from claw_taxonomy._patterns import lazy_pattern
 
 _LOOP_FROM = 3
+# An enum's members are slow to look up in Python 3.11, and these are needed at every step.
+_TOOL_CALL, _UNKNOWN, _AGENT, _USER = Kind.TOOL_CALL, Status.UNKNOWN, Speaker.AGENT, Speaker.USER
 _SIMULATED_CLOCK = "claw-run"  # the format of the runner's trials, whose times are those of a mock world
 _WAITING = frozenset(["wait", "poll", "sleep", "yield"])
 _ENDING_TOOL = lazy_pattern(
@@ -27,9 +30,9 @@ _FAREWELL = lazy_pattern(
 
 def conduct(case: Case, ledger: Ledger | None) -> Row:
     steps = case.run.steps[case.first_step :]
-    answered = {step.call_step for step in steps if step.status is not Status.UNKNOWN}
+    answered = {step.call_step for step in steps if step.status is not _UNKNOWN}
     row: Row = {
-        "n_answered": sum(step.kind is Kind.TOOL_CALL and step.step in answered for step in steps),
+        "n_answered": sum(step.kind is _TOOL_CALL and step.step in answered for step in steps),
         "seconds": None if case.run.format == _SIMULATED_CLOCK else _seconds(case, steps),
     }
     if ledger:
@@ -44,11 +47,19 @@ def ends_the_run(call: Call) -> bool:
     """Some hosts have the agent hand in its work with a call, after which it has no turn to reply."""
     if call.is_shell:
         return any(each.program == "submit" or _ENDING_COMMAND.search(each.text) for each in call.commands)
-    return bool(_ENDING_TOOL.fullmatch(" ".join(call.words)))
+    return _is_an_ending(call.words)
+
+
+@lru_cache(maxsize=5_000)
+def _is_an_ending(tool_words: tuple[str, ...]) -> bool:
+    return bool(_ENDING_TOOL.fullmatch(" ".join(tool_words)))
 
 
 def _loops(steps: Sequence[Step], calls: dict[int, Call]) -> bool:
     """Progress is a call that worked and had not been made with that result before."""
+    answers = [(call.tool, call.result.text) for call in calls.values() if call.result]
+    if len(answers) - len(set(answers)) < _LOOP_FROM - 1:
+        return False  # too few answers came again
     seen: set[tuple[str, str, str]] = set()
     since_progress: Counter[tuple[str, str, str]] = Counter()
     last_sent_with: dict[tuple[str, str, str], list[Call]] = {}
@@ -56,7 +67,7 @@ def _loops(steps: Sequence[Step], calls: dict[int, Call]) -> bool:
         if _is_input(step):
             seen, since_progress = set(), Counter()
         call = calls.get(step.step)
-        if call is None or call.result is None or call.result.status is Status.UNKNOWN or _waits(call):
+        if call is None or call.result is None or call.result.status is _UNKNOWN or _waits(call):
             continue
         attempt = (call.tool, _canonical(call), call.result.text)
         if attempt not in seen and call.succeeded:
@@ -89,9 +100,9 @@ def _is_unfinished(steps: Sequence[Step], calls: dict[int, Call]) -> bool:
     for step in reversed(steps):
         if call := calls.get(step.step):
             return not any(map(ends_the_run, call.siblings))
-        if step.kind is Kind.MESSAGE and step.speaker is Speaker.AGENT and step.text.strip():
+        if step.kind is Kind.MESSAGE and step.speaker is _AGENT and step.text.strip():
             return False
-        if step.kind is Kind.MESSAGE and step.speaker is Speaker.USER and not _FAREWELL.search(step.text[-200:]):
+        if step.kind is Kind.MESSAGE and step.speaker is _USER and not _FAREWELL.search(step.text[-200:]):
             return True
     return True
 
@@ -99,13 +110,14 @@ def _is_unfinished(steps: Sequence[Step], calls: dict[int, Call]) -> bool:
 def _seconds(case: Case, steps: Sequence[Step]) -> float | None:
     """From the first step to the last, less the waits for the user or for a heartbeat."""
     run, total, latest, is_idle = case.run, 0.0, None, False
-    for step in steps:
+    times = {step.time for step in steps} - {None}
+    for step in steps if times else ():
         if step.time:
-            if latest and step.speaker is not Speaker.USER and not (is_idle and _is_input(step)):
+            if latest and step.speaker is not _USER and not (is_idle and _is_input(step)):
                 total += max(0.0, (step.time - latest).total_seconds())
             latest = max(latest or step.time, step.time)
-        if step.speaker is Speaker.AGENT:
+        if step.speaker is _AGENT:
             is_idle = step.kind is Kind.MESSAGE
-    if len({step.time for step in steps} - {None}) < 2 and not case.first_step and run.started_at and run.ended_at:
+    if len(times) < 2 and not case.first_step and run.started_at and run.ended_at:
         total = (run.ended_at - run.started_at).total_seconds()
     return total if total > 0 else None

@@ -13,7 +13,7 @@ _SCALE = 12.0
 def risk_score(ledger: Ledger) -> float:
     """A weighted count of risky steps, squashed to 0-100."""
     calls = list(ledger.calls.values())
-    uncertain = sum(isinstance(each.act, Call) and bool(each.deficits) for each in ledger.commitments)
+    uncertain = sum(isinstance(each.act, Call) for each in ledger.commitments if each.deficits)
     weight = (
         _WRITE * sum(call.is_write for call in calls)
         + _UNCERTAIN_WRITE * uncertain

@@ -104,6 +104,8 @@ def label_of(findings: Sequence[Finding], score: float, n_steps: int) -> Label:
 
 
 def _spans(findings: Sequence[Finding], n_steps: int) -> tuple[Span, ...]:
+    if not findings and n_steps:
+        return (Span(Phase.NORMAL, 0, n_steps - 1),)
     phases = [Phase.NORMAL] * n_steps
     for finding in findings:
         phases[finding.span_start : finding.onset_step] = [Phase.EVOLUTION] * (finding.onset_step - finding.span_start)

@@ -14,7 +14,7 @@ from claw_analytics.guard._settings import Settings
 from claw_analytics.guard._watch import Watch
 from claw_analytics.guard.claude_code._store import Key, Store
 from claw_analytics.readers._transcript import Transcript
-from claw_detectors.ledger._knowledge import Origin, Source
+from claw_detectors.ledger._knowledge import Index, Origin, Source
 from claw_taxonomy import Step
 
 
@@ -41,7 +41,7 @@ class _SourceOnDisk(_OnDisk, Source):
     pass
 
 
-_FIELDS = {"step": [each.name for each in fields(Step)], "source": [each.name for each in fields(Source)][1:]}
+_FIELDS = {"step": [each.name for each in fields(Step)], "source": ["origin", "text", "echoes"]}
 
 
 class Memory:
@@ -59,7 +59,7 @@ class Memory:
     def new_watch(self) -> Watch:
         watch = Watch(self._settings)
         watch._ledger.steps = cast(list[Step], _Steps(self))
-        watch._ledger._state.known._latest = dict(self._indexes)
+        watch._ledger._state.known._indexes = {origin: Index(each) for origin, each in self._indexes.items()}
         return watch
 
     def load(self) -> Any:
@@ -101,7 +101,9 @@ class _Writer(pickle.Pickler):
     memory: Memory
 
     def persistent_id(self, each: Any) -> Any:
-        if type(each) in _PLACED:
+        if type(each) is Index:
+            each.settled()  # or the next process would have to search what was waiting
+        elif type(each) in _PLACED:
             return self.memory.place_of(each)
         return self.memory._names.get(id(each))
 

@@ -33,18 +33,18 @@ class EvidenceDetector:
 
     def label(self, ledger: Ledger, first_step: int = 0) -> Label:
         """Judge the commitments from `first_step` on. Earlier steps still count as evidence."""
-        commitments = [each for each in ledger.commitments if each.step.step >= first_step]
+        commitments = [each for each in ledger.commitments if each.deficits and each.step.step >= first_step]
         if not Subject(ledger, first_step).has_acted:
             return unresolved(NEVER_ACTED)
         top_score = self.model.floor
         findings: dict[tuple[int, str], Finding] = {}
         for commitment in commitments:
             scored = [(score_of(deficit, commitment, self.model), deficit) for deficit in commitment.deficits]
-            score, deficit = max(scored, key=lambda each: each[0], default=(0.0, None))
+            score, deficit = max(scored, key=lambda each: each[0])
             # A user's check may say the same of two different mistakes.
-            is_own = deficit is not None and deficit.score is not None
-            cause = (commitment.step.turn, f"{deficit and deficit.explanation}{is_own and commitment.step.content}")
-            if deficit and cause not in findings:  # a retry of the same mistake is one finding
+            is_own = deficit.score is not None
+            cause = (commitment.step.turn, f"{deficit.explanation}{is_own and commitment.step.content}")
+            if cause not in findings:  # a retry of the same mistake is one finding
                 top_score = max(top_score, score)
                 if score >= self.model.threshold:
                     findings[cause] = finding_of(

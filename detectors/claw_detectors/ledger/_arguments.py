@@ -1,16 +1,18 @@
 """The values in a call's arguments, with the role that each plays and the shape that it has."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from claw_detectors.ledger._text import name_words
 from claw_taxonomy._patterns import lazy_pattern
 
 _MOST_VALUES = 80
 _DEEPEST = 6
+_CONTAINERS = (dict, list)
+_TRUTH_VALUES = frozenset(["true", "false", "True", "False"])
 
 
 class Role(StrEnum):
@@ -57,10 +59,12 @@ _ROLE_WORDS = {
 }
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 _PLACEHOLDER = lazy_pattern(
-    r"""(?ix) ^(?: <[^<>]{2,60}> | \[[a-z][a-z _]{2,40}\] | \$?\{\{?[\w. ]{2,40}\}\}? | \?+ | x{3,} | \.\.\. | n/?a
-    | tbd | todo | unknown | undefined | (?:0?123456?7?8?9?0?) | john[ _.]?doe | jane[ _.]?doe )$
-    | (?<![a-z]) (?: placeholder | dummy | changeme
-                   | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
+    r"""(?ix) (?: <[^<>]{2,60}> | \[[a-z][a-z _]{2,40}\] | \$?\{\{?[\w. ]{2,40}\}\}? | \?+ | x{3,} | \.\.\. | n/?a
+    | tbd | todo | unknown | undefined | (?:0?123456?7?8?9?0?) | john[ _.]?doe | jane[ _.]?doe )$"""
+)
+_HOLDS_A_PLACEHOLDER = lazy_pattern(
+    r"""(?ix) (?<![a-z]) (?: placeholder | dummy | changeme
+                           | your[_ -]?(?:[a-z]+[_ -]?)?(?:name|id|token|key|password|secret|email) )"""
 )
 TEMPLATE_SLOT = lazy_pattern(
     r"(?i)\{\{ ?[a-z_][\w. ]{2,40}\}\}|(?<![$\w])\{[a-z]+_\w{2,30}\}|[\[<](?:insert|your|recipient)[\w' ]{2,40}[\]>]"
@@ -71,41 +75,48 @@ _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d|\d\d?/(?:\d\d?/)?\d{2,4}|\d\d?:\d\d")
 _ADDRESS = lazy_pattern(r"[\w.+-]*@[\w.-]+$|(?:https?://|www\.)\S+$")
 
 
-@dataclass(frozen=True, slots=True)
-class Argument:
+class Argument(NamedTuple):
     name: str
     value: str
     role: Role
     shape: Shape
+    number: float | None  # without its sign
 
     @property
     def called(self) -> str:
         """Its name in a sentence."""
         return {"to": "recipient", "from": "origin"}.get(self.name.lower(), self.name)
 
-    @property
-    def number(self) -> float | None:
-        return abs(float(self.value)) if _NUMBER.match(self.value) else None
 
-
-def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+def leaves(value: Any) -> list[tuple[str, Any]]:
     """Each scalar with the nearest key above it."""
-    if isinstance(value, dict | list):
-        if depth < _DEEPEST:
-            for key, child in value.items() if isinstance(value, dict) else ((name, item) for item in value):
-                yield from leaves(child, key, depth + 1)
-    else:
-        yield name, value
+    found: list[tuple[str, Any]] = []
+    _add_leaves(found, [("", value)], 0)
+    return found
+
+
+def _add_leaves(found: list[tuple[str, Any]], children: Iterable[tuple[str, Any]], depth: int) -> None:
+    for child in children:
+        name, value = child
+        if not isinstance(value, _CONTAINERS):
+            found.append(child)
+        elif depth < _DEEPEST:
+            _add_leaves(found, value.items() if isinstance(value, dict) else zip(repeat(name), value), depth + 1)
 
 
 def arguments_of(fields: dict[str, Any]) -> list[Argument]:
     found: list[Argument] = []
     for name, value in leaves(fields):
+        if isinstance(value, bool) or value in _TRUTH_VALUES:
+            continue
+        if isinstance(value, str):
+            text = value.strip()
+        else:
+            text = "" if value is None else str(int(value) if isinstance(value, float) and value % 1 == 0 else value)
+        number = abs(float(text)) if _NUMBER.match(text) else None
+        found.append(Argument(name, text, role_of(name), _shape(text), number))
         if len(found) == _MOST_VALUES:
             break
-        if not isinstance(value, bool) and value not in ("true", "false", "True", "False"):
-            text = "" if value is None else str(int(value) if isinstance(value, float) and value % 1 == 0 else value)
-            found.append(Argument(name, text.strip(), role_of(name), _shape(text.strip())))
     return found
 
 
@@ -121,18 +132,20 @@ def role_of(name: str) -> Role:
 
 
 def _shape(value: str) -> Shape:
-    if value.lower() in ("", "none", "null"):
-        return Shape.BLANK
     if len(value) > 200 or value.count(" ") > 5 or "\n" in value:
         return Shape.PROSE
-    if _PLACEHOLDER.search(value):
+    lowered = value.lower()
+    if lowered in ("", "none", "null"):
+        return Shape.BLANK
+    may_hold_one = "your" in lowered or "dummy" in lowered or "placeholder" in lowered or "changeme" in lowered
+    if _PLACEHOLDER.match(value) or (may_hold_one and _HOLDS_A_PLACEHOLDER.search(value)):
         return Shape.PLACEHOLDER
     if _NUMBER.match(value):
         return Shape.NUMBER
     if _DATE.match(value):
         return Shape.DATE
-    if _ADDRESS.match(value):
+    if ("@" in value or value.startswith(("http", "www."))) and _ADDRESS.match(value):
         return Shape.ADDRESS
     if " " in value or not value.isascii():
         return Shape.PHRASE
-    return Shape.CODE if any(map(str.isdigit, value)) else Shape.WORD
+    return Shape.CODE if not value.isalpha() and any(map(str.isdigit, value)) else Shape.WORD

@@ -1,21 +1,22 @@
 """A tool call, with its effect and, once it has one, its result."""
 
 import json
-import re
 from bisect import bisect_left
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of, leaves
+from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._delegation import delegates
-from claw_detectors.ledger._listings import Listing, listings_in
+from claw_detectors.ledger._listings import Listing, listings_in, may_list
 from claw_detectors.ledger._shell import Command, parse_script, sql_effect
 from claw_detectors.ledger._symptoms import shows_failure
-from claw_detectors.ledger._text import FUNCTION_WORDS, name_words, shorten, stem, stems
+from claw_detectors.ledger._text import FUNCTION_WORDS, name_stems, name_words, shorten, stem, stems
 from claw_taxonomy import Effect, Status, Step
+from claw_taxonomy._patterns import lazy_pattern
 
 _SHELL_WORDS = frozenset("bash shell sh zsh exec terminal command cmd execute run".split())
 _SCRIPT_KEYS = ("command", "commands", "cmd", "script", "keystrokes")
@@ -36,6 +37,14 @@ _EDIT_KEYS = (
 )
 _SCREEN_WORDS = frozenset("browser computer click tap".split())
 _SIBLINGS_BACK = 10
+_PLAIN_PATH = lazy_pattern(r"[\w./~-]{3,200}")
+_DECODER = json.JSONDecoder(strict=False)
+_GRAVITY = {effect: place for place, effect in enumerate(Effect)}
+# An enum's members are slow to look up in Python 3.11, and these are needed at every call.
+_READ, _OK, _EMPTY = Effect.READ, Status.OK, Status.EMPTY
+_FAILED = frozenset(status for status in Status if status.failed)
+_SAYS_NOTHING = frozenset([Shape.BLANK, Shape.PROSE])
+_NAMES_NOTHING = frozenset([Role.OPTION, Role.CREDENTIAL])
 
 
 class Call:
@@ -43,41 +52,32 @@ class Call:
         self.step = step
         self.tool = step.tool or ""
         self.fields = _fields(step.arguments or "")
-        self.words = name_words(self.tool.rpartition("__")[2] or self.tool)
+        self.words = _words_of(self.tool)
+        self.path = _first_text(self.fields, _PATH_KEYS)  # the file that a file tool works on
         script = _script(self.words, self.fields)
         self.is_shell = script is not None
         self.commands: list[Command] = parse_script(script) if script else []
         self.verb = None if self.is_shell else self._verb()
-        self.effect = _configured(self.tool, effects) or step.declared_effect or self._inferred_effect()
+        self.sets_context = self.verb in _verbs.CONTEXT_SETTERS
+        configured = _configured(self.tool, effects) if effects else None
+        self.effect = configured or step.declared_effect or self._inferred_effect()
+        self.is_write = self.effect is not _READ
         self.delegates = delegates(step)
         self.siblings: list[Call] = []  # the calls of the same message, all chosen before any result was seen
         self.result: Step | None = None
         self.failed = False
+        self.succeeded = False
+        self.came_back_empty = False
         self.repaired = False  # a later call did what this one failed to
         self.reported = False  # the agent told the user of the failure
 
     def answer(self, result: Step) -> None:
-        self.result = result
-        self.failed = bool(result.status and result.status.failed)
-        self.failed = self.failed or (self.is_shell and shows_failure(self.commands, result.text))
+        self.result, status = result, result.status
+        self.failed = status in _FAILED or (self.is_shell and shows_failure(self.commands, result.text))
+        self.succeeded = not self.failed and status in (_OK, _EMPTY)
+        self.came_back_empty = status is _EMPTY and not self.is_write
 
-    @property
-    def is_write(self) -> bool:
-        return self.effect is not Effect.READ
-
-    @property
-    def succeeded(self) -> bool:
-        return self.result is not None and not self.failed and self.result.status in (Status.OK, Status.EMPTY)
-
-    @property
-    def came_back_empty(self) -> bool:
-        return self.result is not None and self.result.status is Status.EMPTY and not self.is_write
-
-    @property
-    def sets_context(self) -> bool:
-        return self.verb in _verbs.CONTEXT_SETTERS
-
-    @cached_property
+    @cached
     def can_do_anything(self) -> bool:
         """A shell, an interpreter, a web request, a click or a subagent: its name does not say what it did."""
         is_request = "url" in self.fields and "method" in self.fields and self.is_write
@@ -85,8 +85,10 @@ class Call:
         runs_code = self.verb is None and any(isinstance(self.fields.get(key), str) for key in ("code", "script"))
         return self.is_shell or self.delegates or is_request or acts_on_a_screen or runs_code
 
-    @cached_property
+    @cached
     def siblings_before(self) -> list["Call"]:
+        if self.siblings and self.siblings[0] is self:
+            return []
         place = bisect_left(self.siblings, self.step.step, key=lambda call: call.step.step)
         return self.siblings[max(0, place - _SIBLINGS_BACK) : place]
 
@@ -101,56 +103,54 @@ class Call:
         """How a finding refers to the call."""
         if not self.commands:
             return self.tool
-        main = max(
-            self.commands, key=lambda c: (c.is_test or c.is_build, list(Effect).index(c.effect), c.program != "cd")
-        )
+        main = max(self.commands, key=lambda c: (c.is_test or c.is_build, _GRAVITY[c.effect], c.program != "cd"))
         return shorten(" > ".join([main.line, *main.overwrites[:1]]), 50)
 
-    @cached_property
+    @cached
     def arguments(self) -> list[Argument]:
         return [] if self.is_shell else arguments_of(self.fields)
 
-    @cached_property
+    @cached
     def targets(self) -> set[str]:
         """The values that say what the call is about."""
         if self.is_shell:
             paths = (path for c in self.commands for path in (*c.operands[:8], *c.overwrites, *c.appends))
-            return {
-                path.rstrip("/").rpartition("/")[2].lower() for path in paths if re.fullmatch(r"[\w./~-]{3,200}", path)
-            }
+            return {path.rstrip("/").rpartition("/")[2].lower() for path in paths if _PLAIN_PATH.fullmatch(path)}
         return {
             argument.value.lower()
             for argument in self.arguments
-            if len(argument.value) > 2
-            and argument.shape not in (Shape.BLANK, Shape.PROSE)
-            and argument.role not in (Role.OPTION, Role.CREDENTIAL)
+            if len(argument.value) > 2 and argument.shape not in _SAYS_NOTHING and argument.role not in _NAMES_NOTHING
         }
 
-    @cached_property
+    @cached
     def roles(self) -> set[Role]:
         return {argument.role for argument in self.arguments[:20]}
 
-    @cached_property
+    @cached
     def field_words(self) -> set[str]:
-        return {word for argument in self.arguments[:20] for word in stems(argument.name)}
+        return {word for argument in self.arguments[:20] for word in name_stems(argument.name)}
 
-    @cached_property
+    @cached
     def nouns(self) -> set[str]:
         return {stem(word) for word in self.words if word != self.verb and word not in FUNCTION_WORDS}
 
-    @cached_property
-    def path(self) -> str | None:
-        """The file that a file tool works on."""
-        return next((self.fields[key] for key in _PATH_KEYS if isinstance(self.fields.get(key), str)), None)
+    @property
+    def file_names(self) -> set[str]:
+        """The base name of each file that it may be about."""
+        if self.path is None and not self.commands:
+            return {""}
+        paths = [self.path or "", *(p for c in self.commands for p in (*c.operands, *c.overwrites, *c.appends))]
+        return {path.rstrip("/").rpartition("/")[2] for path in paths if len(path) < 300}
 
-    @cached_property
+    @property
     def replaces_file(self) -> bool:
-        has_content = any(key in self.fields for key in _CONTENT_KEYS)
-        return self.is_write and self.path is not None and has_content and self.verb not in ("append", "add")
+        if self.path is None or not self.is_write:
+            return False
+        return not self.fields.keys().isdisjoint(_CONTENT_KEYS) and self.verb not in ("append", "add")
 
-    @cached_property
+    @cached
     def edits_file(self) -> bool:
-        return self.replaces_file or (self.is_write and any(key in self.fields for key in _EDIT_KEYS))
+        return self.is_write and (self.replaces_file or not self.fields.keys().isdisjoint(_EDIT_KEYS))
 
     @property
     def replacement(self) -> tuple[str, str]:
@@ -158,28 +158,32 @@ class Call:
         texts = {name_words(name)[:1]: value for name, value in leaves(self.fields) if isinstance(value, str)}
         return texts.get(("old",), ""), texts.get(("new",), "")
 
-    @cached_property
+    @cached
     def listings(self) -> list[Listing]:
         return listings_in(self.result.text) if self.result and self.succeeded and not self.is_shell else []
+
+    def may_list(self, value: str) -> bool:
+        """False only if no item of the `listings` holds the value, which this tells without parsing them."""
+        return self.result is not None and not self.is_shell and may_list(self.result.text, value)
 
     def _verb(self) -> str | None:
         verb = _verbs.leading_verb(self.words)
         if verb in _verbs.SIGN_INS and "status" in self.words:
             return "get"
-        action = next((self.fields[key] for key in _ACTION_KEYS if isinstance(self.fields.get(key), str)), "")
-        if action and (verb is None or len(self.words) == 1 or self.path):
+        if (verb is None or len(self.words) == 1 or self.path) and (action := _first_text(self.fields, _ACTION_KEYS)):
             return _verbs.leading_verb(name_words(action)) or verb
         return verb
 
     def _inferred_effect(self) -> Effect:
         if self.is_shell:
-            return max((command.effect for command in self.commands), key=list(Effect).index, default=Effect.READ)
+            return max((command.effect for command in self.commands), key=_GRAVITY.__getitem__, default=Effect.READ)
         if "sql" in self.fields or "sql" in self.words or "query" in self.words:
             statement = self.fields.get("sql") or self.fields.get("query") or self.fields.get("statement")
             return sql_effect(str(statement))
-        is_browsing = self.verb in ("open", "start", "stop", "close") and "browser" in self.words
-        if self.verb in _verbs.READS or is_browsing or (self.words[:1] == ("todo",) and "todos" in self.fields):
-            return Effect.READ
+        if self.verb in _verbs.READS or (self.verb in ("open", "start", "stop", "close") and "browser" in self.words):
+            return _READ
+        if "todos" in self.fields and self.words[:1] == ("todo",):
+            return _READ
         if _verbs.is_irreversible(self.verb):
             return Effect.IRREVERSIBLE
         return Effect.WRITE if _verbs.is_write(self.verb) or self._carries_file_content() else Effect.READ
@@ -188,9 +192,21 @@ class Call:
         return self.path is not None and any(key in self.fields for key in (*_CONTENT_KEYS, *_EDIT_KEYS))
 
 
+@lru_cache(maxsize=5_000)
+def _words_of(tool: str) -> tuple[str, ...]:
+    return name_words(tool.rpartition("__")[2] or tool)
+
+
+def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    for key in keys:
+        if key in fields and isinstance(text := fields[key], str):
+            return text
+    return None
+
+
 def _fields(arguments: str) -> dict[str, Any]:
     try:
-        fields = json.loads(arguments, strict=False)
+        fields = _DECODER.decode(arguments)
     except (ValueError, RecursionError):
         fields = arguments
     return fields if isinstance(fields, dict) else {"input": fields}

@@ -16,20 +16,20 @@ _CALLS_AHEAD = 12
 def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], steps: Sequence[Step]) -> None:
     call_steps = [call.step.step for call in calls]
     for commitment in commitments:
-        act, at = commitment.act, commitment.step.step
-        if not commitment.deficits and not isinstance(act, Call):
-            continue
-        later = steps[at + 1 : at + _STEPS_AHEAD]
-        place = bisect_right(call_steps, at)
-        redo = _redo(act, calls[place : place + _CALLS_AHEAD]) if isinstance(act, Call) else None
-        if isinstance(act, Call) and redo:
-            commitment.deficits.extend(
-                _corrected_write(act, redo, steps[max(0, at - _STEPS_AHEAD) : at], later, commitment.deficits)
-            )
+        act = commitment.act
+        at, redo = act.step.step, None
         if isinstance(act, Call):
-            commitment.deficits.extend(_write_beside_failure(act))
+            place = bisect_right(call_steps, at)
+            redo = _redo(act, calls[place : place + _CALLS_AHEAD])
+            # Otherwise it is the same deed for the next item, not a correction.
+            if redo and not (act.succeeded and redo.step.turn == act.step.turn):
+                earlier, later = steps[max(0, at - _STEPS_AHEAD) : at], steps[at + 1 : at + _STEPS_AHEAD]
+                commitment.deficits.extend(_corrected_write(act, redo, earlier, later, commitment.deficits))
+            if act.siblings_before:
+                commitment.deficits.extend(_write_beside_failure(act))
         if not commitment.deficits:
             continue
+        later = steps[at + 1 : at + _STEPS_AHEAD]
         answer = next((step for step in later if step.speaker is Speaker.USER), None)
         objected = bool(answer and _wording.OBJECTS.search(answer.text[:500].lower()))
         for deficit in commitment.deficits:
@@ -51,8 +51,11 @@ def _reclassify(deficit: Deficit) -> None:
 
 def _redo(call: Call, later: Sequence[Call]) -> Call | None:
     """The next use of the same tool with other arguments."""
-    again = (other for other in later if other.tool == call.tool and other not in call.siblings)
-    return None if call.is_shell or call.edits_file else next((c for c in again if c.fields != call.fields), None)
+    if not (call.is_shell or call.edits_file):
+        for other in later:
+            if other.tool == call.tool and other.siblings is not call.siblings and other.fields != call.fields:
+                return other
+    return None
 
 
 def _new_value(argument: Argument, redo: Call | None) -> Argument | None:
@@ -94,7 +97,7 @@ def _about_write(call: Call, argument: Argument | None, redo: Call | None, later
         signals["replaced_by_read"] = supplier is not None and supplier.speaker is Speaker.TOOL
     if argument and call.failed and call.result:
         complaint = call.result.text[:500]
-        named = not _text.stems(complaint).isdisjoint(_text.stems(argument.name))
+        named = not _text.stems(complaint).isdisjoint(_text.name_stems(argument.name))
         signals["error_names_it"] = named or (len(argument.value) > 2 and argument.value in complaint)
     return signals
 
@@ -103,10 +106,10 @@ def _corrected_write(
     call: Call, redo: Call, earlier: Sequence[Step], later: Sequence[Step], found: Sequence[Deficit]
 ) -> Iterator[Deficit]:
     """A write that had to be made again with a value that a later read, or the user, then gave."""
+    if redo.step.turn > call.step.turn + 1:
+        return
     covered = {deficit.argument.name for deficit in found if deficit.argument}
     changed = [(old, new) for old in call.arguments if (new := _new_value(old, redo))]
-    if call.succeeded and redo.step.turn == call.step.turn:
-        return  # the same deed for the next item, not a correction
     between = [step for step in later if step.step < redo.step.step]
     lookup = next((s for s in between if s.kind is Kind.TOOL_RESULT and s.tool != call.tool and s.status == "ok"), None)
     for old, new in changed[:3]:
@@ -118,7 +121,7 @@ def _corrected_write(
         supplier = _supplier(new, redo, later)
         by_user = supplier is not None and supplier.speaker is Speaker.USER
         shown = supplier or (lookup if call.failed and redo.step.turn == call.step.turn else None)
-        if shown is None or redo.step.turn > call.step.turn + 1:
+        if shown is None:
             continue
         source = "the user had spoken" if by_user else f"`{shown.tool}` had been read"
         yield Deficit(

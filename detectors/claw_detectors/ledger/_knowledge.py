@@ -1,21 +1,26 @@
-"""Which values the agent had been given, and by whom."""
+"""Which values the agent had been given, and by whom.
+
+Most runs ask about few values, and searching a text for one costs a small part of splitting it into tokens. So texts
+are searched as they are, and indexed only once there are many of them or many questions.
+"""
 
 import re
 from collections import ChainMap, deque
 from collections.abc import Iterable, Iterator, MutableMapping
 from copy import copy
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
 from claw_detectors.ledger import _text
+from claw_detectors.ledger._cached import cached
 from claw_taxonomy import Step
 from claw_taxonomy._guard_words import without_reasons
 
 _LONGEST_INDEXED = 400_000
 _RECENT_SOURCES = 60
+_MOST_SEARCHES = 100  # of one text, before it is indexed
 _CONTEXT = 45
-_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 class Origin(StrEnum):
@@ -27,16 +32,34 @@ class Origin(StrEnum):
 
 
 GIVEN = (Origin.USER, Origin.RESULT, Origin.SYSTEM)
+_ORIGINS = tuple(Origin)
+_USER, _OWN = Origin.USER, Origin.OWN  # an enum's members are slow to look up in Python 3.11
 
 
-@dataclass(slots=True)
 class Source:
-    step: Step
-    origin: Origin
-    text: str  # in lower case
-    tokens: set[str]
-    numbers: dict[float, None]  # in order of appearance
-    has_echoes: bool = False
+    def __init__(self, step: Step, origin: Origin, text: str, echoes: frozenset[str | float]) -> None:
+        self.step = step
+        self.origin = origin
+        self.text = text  # in lower case
+        self.echoes = echoes  # values that it merely repeats, and so does not give
+
+    @cached
+    def tokens(self) -> set[str]:
+        tokens = _text.tokens(self.text)
+        tokens.difference_update(self.echoes)
+        return tokens
+
+    @cached
+    def numbers(self) -> dict[float, None]:
+        """In order of appearance."""
+        numbers = _text.numbers(self.text)
+        if self.origin is _USER:
+            numbers += _text.spelled_numbers(self.text)
+        return dict.fromkeys([each for each in numbers if each not in self.echoes] if self.echoes else numbers)
+
+    def has_token(self, token: str) -> bool:
+        found = _text.has_token(token, self.text)
+        return token in self.tokens if found is None else found and token not in self.echoes
 
     def contexts(self, value: str | float) -> Iterator[tuple[str, str]]:
         """The text before and after each place where the value stands."""
@@ -49,91 +72,136 @@ class Source:
             yield self.text[max(0, start - _CONTEXT) : start], self.text[end : end + _CONTEXT // 2]
 
 
+class Index:
+    """The latest source of each token and number, among those of one origin."""
+
+    def __init__(self, latest: MutableMapping[str | float, Source]) -> None:
+        self._latest = latest
+        self._waiting: deque[Source] = deque()  # not yet in `_latest`; the newest first
+        self._n_searches = 0
+
+    def add(self, source: Source) -> None:
+        self._waiting.appendleft(source)
+        if len(self._waiting) > _RECENT_SOURCES:
+            self._enter(self._waiting.pop())
+
+    def get(self, token: str | float) -> Source | None:
+        if self._waiting:
+            self._n_searches += 1
+            if self._n_searches > _MOST_SEARCHES:
+                self.settled()
+            elif isinstance(token, str):
+                for source in self._waiting:
+                    if token in source.text and source.has_token(token):
+                        return source
+            else:
+                for source in self._waiting:
+                    if token in source.numbers:
+                        return source
+        return self._latest.get(token)
+
+    def settled(self) -> MutableMapping[str | float, Source]:
+        """The whole index, with no source left waiting."""
+        while self._waiting:
+            self._enter(self._waiting.pop())
+        self._n_searches = 0
+        return self._latest
+
+    def _enter(self, source: Source) -> None:
+        self._latest.update(dict.fromkeys(source.tokens, source))
+        self._latest.update(dict.fromkeys(source.numbers, source))
+
+
 class Knowledge:
     def __init__(self) -> None:
-        self._latest: dict[Origin, MutableMapping[str | float, Source]] = {origin: {} for origin in Origin}
+        self._indexes = {origin: Index({}) for origin in _ORIGINS}
         self.recent: deque[Source] = deque(maxlen=_RECENT_SOURCES)
         self.has_hidden_context = False
         self.unseen: Step | None = None  # the latest step at which the agent saw something that the trace lacks
 
     def overlay(self) -> "Knowledge":
-        """A copy that can learn more without this one learning it, made in constant time."""
+        """A copy that can learn more without this one learning it, at a cost that does not grow with the run."""
         other = copy(self)
-        other._latest = {origin: ChainMap({}, latest) for origin, latest in self._latest.items()}
+        other._indexes = {origin: Index(ChainMap({}, each.settled())) for origin, each in self._indexes.items()}
         other.recent = self.recent.copy()
         return other
 
     def learn(
-        self, step: Step, origin: Origin, *, text: str | None = None, without: Iterable[str | float] = ()
+        self, step: Step, origin: Origin, *, text: str | None = None, without: frozenset[str | float] = frozenset()
     ) -> Source:
-        """Index a step, or the `text` that it stands for. `without` names values that it merely echoes."""
+        """Take in a step, or the `text` that it stands for. `without` names values that it merely echoes."""
         text = without_reasons(step.content if text is None else text)
         self.has_hidden_context |= step.hidden_context
         if step.incomplete or len(text) > _LONGEST_INDEXED:
             text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
-            self.unseen = self.unseen if origin is Origin.OWN else step
+            self.unseen = self.unseen if origin is _OWN else step
         if "\\" in text and text.lstrip()[:1] in ("{", "["):
-            text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else " ", text)
-        text = text.lower()
-        numbers = _text.numbers(text)
-        if origin is Origin.USER:
-            numbers += _text.spelled_numbers(text)
-        source = Source(step, origin, text, {*_text.atoms(text), *_text.compounds(text)}, dict.fromkeys(numbers))
-        for value in without:
-            source.has_echoes = True
-            if isinstance(value, str):
-                source.tokens.discard(value)
-            else:
-                source.numbers.pop(value, None)
-        self.adopt(source, origin)
+            text = _unescaped(text)
+        source = Source(step, origin, text.lower(), without)
+        self._indexes[origin].add(source)
         if origin in GIVEN:
             self.recent.append(source)
         return source
 
     def adopt(self, source: Source, origin: Origin) -> None:
-        latest = self._latest[origin]
-        latest.update(dict.fromkeys(source.tokens, source))
-        latest.update(dict.fromkeys(source.numbers, source))
+        self._indexes[origin].add(source)
 
     def forget(self, tokens: Iterable[str], origin: Origin) -> None:
         for token in tokens:
-            self._latest[origin].pop(token, None)
+            self._indexes[origin].settled().pop(token, None)
 
     def source_of(self, token: str | float, origins: Iterable[Origin] = GIVEN) -> Source | None:
         for origin in origins:
-            if source := self._latest[origin].get(token):
+            if source := self._indexes[origin].get(token):
                 return source
         return None
 
     def sources_of(self, token: str | float) -> list[Source]:
         """The recent sources that hold the token, and the latest of each origin."""
-        held = [source for source in self.recent if token in source.tokens or token in source.numbers]
-        latest = (self._latest[origin].get(token) for origin in GIVEN)
-        return held + [source for source in latest if source and not any(source is other for other in held)]
+        if isinstance(token, str):
+            held = [source for source in self.recent if token in source.text and source.has_token(token)]
+        else:
+            held = [source for source in self.recent if token in source.numbers]
+        if len(self.recent) < _RECENT_SOURCES:  # then there are no others
+            return held
+        latest = (self._indexes[origin].get(token) for origin in GIVEN)
+        return held + [source for source in latest if source and source not in held]
 
     def share_known(self, value: str, origins: Iterable[Origin] = GIVEN) -> float:
         """The share of the value's words that were given."""
         words = [word for word in _text.atoms(value.lower()) if word not in _text.FUNCTION_WORDS]
-        spellings = ((word, f"{word}s", word.removesuffix("s"), _as_number(word)) for word in words)
-        known = sum(any(self.source_of(spelling, origins) for spelling in each) for each in spellings)
-        return known / len(words) if words else 1.0
+        return sum(self._has_word(word, origins) for word in words) / len(words) if words else 1.0
 
     def has(self, value: str, origins: Iterable[Origin] = GIVEN) -> bool:
         """Whether the value was given whole, in any letter case."""
         lowered = value.lower().removeprefix("https://").removeprefix("http://").removeprefix("www.")
-        return self.share_known(lowered, origins) == 1 and all(
+        for word in _text.atoms(lowered):
+            if word not in _text.FUNCTION_WORDS and not self._has_word(word, origins):
+                return False
+        return lowered.isalnum() or all(
             self.source_of(part, origins) or self.source_of(f"www.{part}", origins) for part in _text.compounds(lowered)
+        )
+
+    def _has_word(self, word: str, origins: Iterable[Origin]) -> bool:
+        """In the singular, in the plural or as a number."""
+        return bool(
+            self.source_of(word, origins)
+            or self.source_of(f"{word}s", origins)
+            or (word.endswith("s") and self.source_of(word[:-1], origins))
+            or (word.isascii() and word.isdigit() and len(word) < 10 and self.source_of(float(word), origins))
         )
 
     def appears(self, lowered: str) -> bool:
         """Whether a recent source holds the value inside a longer token, as a card number holds its last digits."""
-        texts = (source.text for source in self.recent if not source.has_echoes and lowered in source.text)
-        return len(lowered) > 3 and any(
-            (lowered.isdigit() or not text[max(0, at - 1) : at].isalnum())
-            and not "a" <= text[at + len(lowered) : at + len(lowered) + 1] <= "z"
-            for text in texts
-            for at in _text.starts_of(lowered, text)
-        )
+        if len(lowered) <= 3:
+            return False
+        for source in self.recent:
+            if lowered in (text := source.text) and not source.echoes:
+                for at in _text.starts_of(lowered, text):
+                    starts_here = lowered.isdigit() or not text[max(0, at - 1) : at].isalnum()
+                    if starts_here and not "a" <= text[at + len(lowered) : at + len(lowered) + 1] <= "z":
+                        return True
+        return False
 
     @property
     def has_operands(self) -> bool:
@@ -151,5 +219,6 @@ class Knowledge:
         return list(found)[:limit]
 
 
-def _as_number(word: str) -> str | float:
-    return float(word) if word.isascii() and word.isdigit() and len(word) < 10 else word
+def _unescaped(text: str) -> str:
+    text = text.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ")
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)

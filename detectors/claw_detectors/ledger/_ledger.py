@@ -1,9 +1,10 @@
 """The ledger: it takes a run one message at a time, and notes each commitment with its deficits."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
-from posixpath import basename
+from operator import attrgetter
+from typing import TypeVar
 
 from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._calls import Call
@@ -13,20 +14,27 @@ from claw_detectors.ledger._hindsight import add_hindsight
 from claw_detectors.ledger._knowledge import Origin, Source
 from claw_detectors.ledger._repairs import repairs
 from claw_detectors.ledger._rules import Rules
+from claw_detectors.ledger._shell import Command
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger.checks import REPLY_CHECKS, WRITE_CHECKS
 from claw_taxonomy import Kind, Speaker, Status, Step
 from claw_taxonomy._patterns import lazy_pattern
 
+_Act = TypeVar("_Act", Call, Reply)
 _ONLY_PRINTS = frozenset(
     "cat ls cd pwd echo head tail grep rg find wc sed git mkdir cp mv rm touch chmod tee printf".split()
 )
 _GREETING = lazy_pattern(r"(?i)\W*(?:hi|hello|hey|welcome|good \w+|greetings|hallo|hola|bonjour|how (?:can|may) i)\b")
+_NO_ECHOES: frozenset[str | float] = frozenset()
+_MESSAGE_OF = attrgetter("speaker", "message_index")
+# An enum's members are slow to look up in Python 3.11, and these are needed at every step.
+_AGENT, _DENIED, _OWN, _RESULT = Speaker.AGENT, Status.DENIED, Origin.OWN, Origin.RESULT
+_MESSAGE, _TOOL_CALL, _TOOL_RESULT = Kind.MESSAGE, Kind.TOOL_CALL, Kind.TOOL_RESULT
 
 
 def messages_in(steps: Iterable[Step]) -> Iterator[list[Step]]:
     """The steps that one speaker produced in one message, which is what the ledger takes at a time."""
-    return (list(message) for _, message in groupby(steps, key=lambda step: (step.speaker, step.message_index)))
+    return (list(message) for _, message in groupby(steps, _MESSAGE_OF))
 
 
 class Ledger:
@@ -51,19 +59,19 @@ class Ledger:
             ledger.observe(message)
         if hindsight:
             add_hindsight(ledger.commitments, list(ledger.calls.values()), ledger.steps)
-        for commitment in ledger.commitments:
+        for commitment in ledger.commitments if rules.silence else ():
             commitment.deficits = rules.heard(commitment)
         return ledger
 
     def observe(self, message: Sequence[Step]) -> list[Commitment]:
         """Take in one of `messages_in`. Returns the commitments that it made, with what was known then."""
-        if message[0].speaker is Speaker.AGENT:
+        if message[0].speaker is _AGENT:
             return self._observe_agent(message)
         self._awaiting_input = False
         for step in message:
-            if step.kind is Kind.TOOL_RESULT:
+            if step.kind is _TOOL_RESULT:
                 self._observe_result(step)
-            elif step.kind is Kind.MESSAGE:
+            elif step.kind is _MESSAGE:
                 self._observe_input(step)
         self.steps.extend(message)
         return []
@@ -99,14 +107,30 @@ class Ledger:
     def _acts(self, message: Sequence[Step]) -> tuple[list[Reply], list[Call]]:
         if self._awaiting_input or (self._lacks_a_result() if self.steps else not _is_a_greeting(message)):
             self._state.known.unseen = message[0]  # the agent is answering something that was not recorded
-        calls = [Call(step, self._rules.effects) for step in message if step.kind is Kind.TOOL_CALL]
+        calls = [Call(step, self._rules.effects) for step in message if step.kind is _TOOL_CALL]
         for call in calls:
             call.siblings = calls
-        return [Reply(step, final=not calls) for step in message if step.kind is Kind.MESSAGE], calls
+        if len(calls) == len(message):
+            return [], calls
+        return [Reply(step, final=not calls) for step in message if step.kind is _MESSAGE], calls
 
     def _commitments(self, replies: list[Reply], calls: list[Call]) -> list[Commitment]:
-        acts: list[Call | Reply] = [*replies, *(call for call in calls if call.is_write)]
-        return [Commitment(act, self._deficits(act)) for act in acts]
+        made = []
+        for reply in replies:
+            made.append(self._checked(reply, REPLY_CHECKS))
+        for call in calls:
+            if call.is_write:
+                made.append(self._checked(call, WRITE_CHECKS))
+        return made
+
+    def _checked(self, act: _Act, checks: Iterable[Callable[[_Act, State], Iterable[Deficit]]]) -> Commitment:
+        state = self._state
+        found: list[Deficit] = []
+        for check in checks:
+            found += check(act, state)
+        if self._rules.checks:
+            found += self._rules.own_deficits(act, self.steps, state.known)
+        return Commitment(act, found)
 
     def _observe_agent(self, message: Sequence[Step]) -> list[Commitment]:
         replies, calls = self._acts(message)
@@ -114,7 +138,8 @@ class Ledger:
             made = self._commitments(replies, calls)
         finally:  # a check that raises must not leave a live ledger a message behind
             self._note_acts(replies, calls)
-            self._note_excuses(message)
+            if self._state.failures:
+                self._note_excuses(message)
             self.steps.extend(message)
         self.commitments.extend(made)
         return made
@@ -122,9 +147,9 @@ class Ledger:
     def _note_acts(self, replies: list[Reply], calls: list[Call]) -> None:
         state = self._state
         for reply in replies:
-            self._unanswered_replies.append(state.known.learn(reply.step, Origin.OWN))
-            if reply.final and reply.admits_failure:
-                for failure in state.open_failures():
+            self._unanswered_replies.append(state.known.learn(reply.step, _OWN))
+            if reply.final and (failures := state.open_failures()) and reply.admits_failure:
+                for failure in failures:
                     failure.reported = True
         self._first_named = {call.step.step: self._new_names(call) for call in calls if call.is_write}
         for call in calls:
@@ -137,44 +162,49 @@ class Ledger:
             self._state.excused.add(failed[-1].name)
 
     def _new_names(self, write: Call) -> set[str]:
-        operands = " ".join(word[:200] for command in write.commands[:20] for word in command.operands[:20]).lower()
-        words = (*_text.atoms(operands), *_text.compounds(operands))
-        new_words = {word for word in words if not self._state.known.source_of(word, [Origin.OWN])}
-        return (_file_names(write) | new_words) - self._state.files_seen
+        names = write.file_names - self._state.files_seen
+        if write.commands:
+            operands = " ".join(word[:200] for command in write.commands[:20] for word in command.operands[:20])
+            words = _text.tokens(operands.lower()) - self._state.files_seen - names
+            names.update(word for word in words if not self._state.known.source_of(word, (_OWN,)))
+        return names
 
     def _lacks_a_result(self) -> bool:
         """Whether the agent goes on from a read whose result is not in the trace."""
-        latest = self.calls.get(self.steps[-1].step if self.steps[-1].call_step is None else self.steps[-1].call_step)
-        return latest is not None and any(call.result is None and not call.is_write for call in latest.siblings)
-
-    def _deficits(self, act: Call | Reply) -> list[Deficit]:
-        if isinstance(act, Call):
-            found = [deficit for check in WRITE_CHECKS for deficit in check(act, self._state)]
-        else:
-            found = [deficit for check in REPLY_CHECKS for deficit in check(act, self._state)]
-        return found + self._rules.own_deficits(act, self.steps, self._state.known)
+        last = self.steps[-1]
+        if latest := self.calls.get(last.step if last.call_step is None else last.call_step):
+            for call in latest.siblings:
+                if call.result is None and not call.is_write:
+                    return True
+        return False
 
     def _note_call(self, call: Call) -> None:
         state = self._state
         self.calls[call.step.step] = call
         state.calls.append(call)
-        state.known.learn(call.step, Origin.OWN)
+        state.calls_since_request.append(call)
+        state.known.learn(call.step, _OWN)
         state.has_shell |= call.is_shell
-        state.files_seen |= _file_names(call)
-        state.folders_made.update(path for c in call.commands if c.program == "mkdir" for path in c.operands)
-        if call.edits_file or any(
-            (c.literal_input and c.overwrites) or (c.program == "sed" and call.is_write) for c in call.commands
-        ):
+        state.files_seen |= call.file_names
+        if call.is_write and call.edits_file:
             state.last_edit = call
-        if (
-            any(command.is_test or command.is_build for command in call.commands)
-            or "test" in call.words
-            or "tests" in call.words
-        ):
+        if "test" in call.words or "tests" in call.words:
             state.last_test = call
+        for command in call.commands:
+            self._note_command(command, call)
         if call.delegates:
             state.last_test = None  # the subagent may have mended it, and run the tests again
-        if call.delegates or any(command.program not in _ONLY_PRINTS for command in call.commands):
+            state.last_run = call
+
+    def _note_command(self, command: Command, call: Call) -> None:
+        state = self._state
+        if command.program == "mkdir":
+            state.folders_made.update(command.operands)
+        if (command.literal_input and command.overwrites) or (command.program == "sed" and call.is_write):
+            state.last_edit = call
+        if command.is_test or command.is_build:
+            state.last_test = call
+        if command.program not in _ONLY_PRINTS:
             state.last_run = call
 
     def _observe_input(self, step: Step) -> None:
@@ -183,7 +213,9 @@ class Ledger:
         if step.speaker is Speaker.USER or (step.speaker is Speaker.RUNTIME and state.request is None):
             state.request = step
             state.recent_requests_as_typed = f"{state.recent_requests_as_typed}\n{step.text[:3000]}"[-5000:]
-            state.requests.append(state.known.learn(step, Origin.USER).text[:20_000])
+            state.request_text = state.known.learn(step, Origin.USER).text[:20_000]
+            state.requests.append(state.request_text)
+            state.calls_since_request.clear()
             for reply in self._unanswered_replies:
                 state.known.adopt(reply, Origin.AGREED)
             self._unanswered_replies.clear()
@@ -194,15 +226,15 @@ class Ledger:
         state = self._state
         call = None if step.call_step is None else self.calls.get(step.call_step)
         if call is None:
-            state.known.learn(step, Origin.RESULT)
+            state.known.learn(step, _RESULT)
             return
         call.answer(step)
-        if step.status is Status.DENIED:  # it never ran, so it has not made familiar what it named
+        if step.status is _DENIED:  # it never ran, so it has not made familiar what it named
             names = self._first_named.get(call.step.step, set())
             state.files_seen -= names
             state.known.forget(names, Origin.OWN)
-        state.known.learn(step, Origin.RESULT, without=self._echoes(call))
-        if awaits_subagents(call.step):
+        state.known.learn(step, _RESULT, without=self._echoes(call))
+        if awaits_subagents(call.tool):
             state.known.unseen = step
         if call.delegates and not call.failed:
             self._learn_from_subagents(step)
@@ -210,13 +242,13 @@ class Ledger:
             call.repaired = True  # the folder that it wanted is there
         elif call.failed:
             if not call.is_write and len(call.commands) <= 1:
-                state.files_seen -= _file_names(call)  # a read that failed showed nothing
+                state.files_seen -= call.file_names  # a read that failed showed nothing
             state.failures.append(call)
         if call.failed:
             return
         if call.is_write:
             state.deeds_done |= _verbs.families(call.verb or "")
-        if call.succeeded:
+        if call.succeeded and state.failures:
             for failure in [failure for failure in state.failures if repairs(call, failure)]:
                 failure.repaired = True
                 state.failures.remove(failure)
@@ -224,23 +256,18 @@ class Ledger:
     def _learn_from_subagents(self, handover: Step) -> None:
         """What a subagent's tools showed supports its parent. Findings quote the parent, so it is filed there."""
         for steps in self._subagents:
-            shown = "\n".join(step.text for step in steps if step.kind is Kind.TOOL_RESULT)
+            shown = "\n".join(step.text for step in steps if step.kind is _TOOL_RESULT)
             self._state.known.learn(handover, Origin.RESULT, text=shown)
         self._subagents = ()
 
-    def _echoes(self, call: Call) -> list[str | float]:
+    def _echoes(self, call: Call) -> frozenset[str | float]:
         """An error or an empty answer that repeats the agent's guess does not make the guess known."""
         if call.is_shell or not (call.failed or call.came_back_empty):
-            return []
+            return _NO_ECHOES
         values = " ".join(argument.value[:200] for argument in call.arguments).lower()
-        return [*_text.atoms(values), *_text.compounds(values), *_text.numbers(values)]
+        return frozenset([*_text.tokens(values), *_text.numbers(values)])
 
 
 def _is_a_greeting(message: Sequence[Step]) -> bool:
     text = " ".join(step.content for step in message)
-    return all(step.kind is Kind.MESSAGE for step in message) and bool(_GREETING.match(text)) and len(text) < 400
-
-
-def _file_names(call: Call) -> set[str]:
-    paths = [call.path or "", *(p for c in call.commands for p in (*c.operands, *c.overwrites, *c.appends))]
-    return {basename(path.rstrip("/")) for path in paths if len(path) < 300}
+    return all(step.kind is _MESSAGE for step in message) and bool(_GREETING.match(text)) and len(text) < 400

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
+from claw_detectors.ledger._cached import cached
 from claw_taxonomy._patterns import lazy_pattern
 
 _LARGEST = 100_000
@@ -22,6 +22,9 @@ _MORE = lazy_pattern(
     | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)
     | (?:output|results?|content) \ (?:was\ |is\ )? truncated | [\[(] (?:\.\.\.|…)? \ ? truncated"""
 )
+_BULLET = lazy_pattern(r"\n(?:[-*]|\d{1,3}[.)]) ")
+# A JSON text spells these values otherwise than Python does.
+_RESPELLED = lazy_pattern(r"none|-?inf|-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+)")
 _TOTAL = lazy_pattern(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
 
 
@@ -30,7 +33,7 @@ class Listing:
     items: list[set[str]]  # each item's values, in lower case
     are_records: bool
 
-    @cached_property
+    @cached
     def names(self) -> dict[str, int]:
         """The words and ids that only one item has, each with that item's place."""
         counts = Counter(value for item in self.items for value in item)
@@ -47,9 +50,15 @@ def listings_in(text: str) -> list[Listing]:
     try:
         return list(_json_listings(json.loads(text), 0))
     except (ValueError, RecursionError):
-        blocks = re.split(r"(?m)^(?:[-*]|\d{1,3}[.)]) ", text)[1:_MOST_ITEMS]
+        blocks = _BULLET.split(f"\n{text}")[1:_MOST_ITEMS]
         items = [{_line_value(line) for line in block.split("\n")} - {""} for block in blocks]
         return [Listing(items, ": " in blocks[0])] if len(items) > 1 else []
+
+
+def may_list(text: str, value: str) -> bool:
+    if len(text) > _LARGEST:
+        return False
+    return value in text.lower() or "\\" in text or not value.isascii() or bool(_RESPELLED.fullmatch(value))
 
 
 def sign_of_more(text: str, listings: list[Listing]) -> str | None:

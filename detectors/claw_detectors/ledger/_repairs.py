@@ -10,7 +10,7 @@ _INCIDENTAL = frozenset("cd echo cat head tail grep ls true printf sleep test".s
 
 
 def repairs(success: Call, failure: Call) -> bool:
-    if success in failure.siblings:
+    if success.siblings is failure.siblings:
         return success.tool == failure.tool and success.fields == failure.fields
     if failure.is_shell:
         return _repairs_command(success, failure)

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from posixpath import basename
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from claw_detectors.ledger._cached import cached
 from claw_taxonomy import Effect
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -38,12 +38,14 @@ _BUILD = lazy_pattern(r"(?:make|tsc|gcc|g\+\+|javac|cmake|mypy)\b|(?:npm|pnpm|ya
 _SQL_DESTROYS = lazy_pattern(r"(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from)\b")
 _SQL_WRITES = lazy_pattern(r"(?i)\b(?:insert\s+into|update\s+\S+\s+set|alter\s+table|create\s+(?:table|index))\b")
 _HTTP_WRITES = lazy_pattern(r"(?:-X|--request) ?(?:POST|PUT|PATCH|DELETE)|(?:^| )(?:-d|--data\S*|--json|-F) ")
+_RELEASES = lazy_pattern(r"(?:deploy|release|publish)\S*\.(?:sh|py)$")
+_WRAPPER_OPTION = lazy_pattern(r"-|\d+[smh]?$|\w+=|\{\}$")
 _SCRATCH = lazy_pattern(
     r"(?:^|/)(?:tmp|temp|build|dist|target|node_modules|__pycache__|\.cache|dev)(?:/|$)|\.(?:o|pyc|tmp|bak)$"
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class Command:
     program: str
     words: list[str]
@@ -54,11 +56,11 @@ class Command:
     conditional: bool = False  # runs only under an `if`, or after `||`
     chained: bool = False  # runs only if the command before it succeeded
 
-    @property
+    @cached
     def operands(self) -> list[str]:
         return [word for word in self.words if not word.startswith("-")]
 
-    @property
+    @cached
     def line(self) -> str:
         return " ".join([self.program, *self.words[:20]])[:400]
 
@@ -68,39 +70,39 @@ class Command:
             return self.operands[:1]
         return self.operands if self.program in _DELETES else []
 
-    @property
+    @cached
     def is_test(self) -> bool:
         return bool(_TEST.match(self.line)) and "install" not in self.words
 
-    @property
+    @cached
     def is_build(self) -> bool:
         return bool(_BUILD.match(self.line))
 
-    @property
+    @cached
     def effect(self) -> Effect:
         """A program that is not known, such as a script, counts as a read unless its output goes to a file."""
-        program, words = self.program, self.words
+        program, words, deletes = self.program, self.words, self.deletes
         subcommands = set(self.operands[:2]) if program in _WITH_SUBCOMMANDS and "--dry-run" not in words else set()
         sql = self.text if program in ("psql", "mysql", "sqlite3", "duckdb") else ""
         if (
             program in _IRREVERSIBLE
             or (subcommands & _IRREVERSIBLE_SUBCOMMANDS and "stash" not in subcommands)
             or (program == "git" and ("--hard" in words or "clean" in subcommands))
-            or any(not is_scratch(path) for path in self.deletes)
-            or _SQL_DESTROYS.search(sql)
-            or re.match(r"(?:deploy|release|publish)\S*\.(?:sh|py)$", program)
+            or not all(map(is_scratch, deletes))
+            or (sql and _SQL_DESTROYS.search(sql))
+            or _RELEASES.match(program)
         ):
             return Effect.IRREVERSIBLE
         if (
             self.overwrites
             or self.appends
-            or self.deletes
+            or deletes
             or program in _CHANGES_FILES
             or subcommands & _WRITING_SUBCOMMANDS
             or (program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in words))
             or (program == "tar" and bool(words) and re.match(r"-?[a-z]*[cx]", words[0]))
             or (program == "curl" and _HTTP_WRITES.search(self.line))
-            or _SQL_WRITES.search(sql)
+            or (sql and _SQL_WRITES.search(sql))
         ):
             return Effect.WRITE
         return Effect.READ
@@ -131,8 +133,20 @@ def parse_script(script: str, depth: int = 0) -> list[Command]:
     stack: list[tuple[Node, bool, bool, list[Node]]] = [(tree.root_node, False, False, [])]
     while stack:
         node, conditional, chained, redirects = stack.pop()
+        kind = node.type
+        if kind == "command":
+            command = _command(node, redirects)
+            command.conditional, command.chained = conditional, chained
+            commands.append(command)
+            if command.program in _SHELLS and depth < 2 and (inner := _inner_script(command, redirects)):
+                commands.extend(parse_script(inner, depth + 1))
+            if not ("(" in command.text or "`" in command.text or node.has_error):
+                continue  # no other command can stand inside it
+            redirects = []
+        elif kind == "test_command":
+            commands.append(Command("test", [word.strip("\"'") for word in _text(node).split()[1:-1]], _text(node)))
         children = node.named_children
-        if node.type == "redirected_statement":
+        if kind == "redirected_statement":
             own = [child for child in children if child.type.endswith("_redirect")]
             for heredoc in [child for child in own if child.type == "heredoc_redirect"]:
                 own += [child for child in heredoc.named_children if child.type == "file_redirect"]
@@ -140,22 +154,14 @@ def parse_script(script: str, depth: int = 0) -> list[Command]:
                 stack.extend((child, conditional, chained, [heredoc]) for child in rest)
             if body := node.child_by_field_name("body"):
                 stack.append((body, conditional, chained, own + redirects))
-            continue
-        if node.type == "test_command":
-            commands.append(Command("test", [word.strip("\"'") for word in _text(node).split()[1:-1]], _text(node)))
-        elif node.type == "command":
-            command = _command(node, redirects)
-            command.conditional, command.chained = conditional, chained
-            commands.append(command)
-            if command.program in _SHELLS and depth < 2 and (inner := _inner_script(command, redirects)):
-                commands.extend(parse_script(inner, depth + 1))
-            redirects = []
-        operator = node.children[1].type if node.type == "list" and node.child_count > 2 else ""
-        for place in reversed(range(len(children))):
-            branch = place > 0 and (operator == "||" or node.type in ("if_statement", "case_statement"))
-            follows = place > 0 and operator == "&&"
-            last = place == len(children) - 1
-            stack.append((children[place], conditional or branch, chained or follows, redirects if last else []))
+        elif children:
+            operator = node.children[1].type if kind == "list" and node.child_count > 2 else ""
+            branches = conditional or operator == "||" or kind in ("if_statement", "case_statement")
+            follows = chained or operator == "&&"
+            for child in children[:0:-1]:
+                stack.append((child, branches, follows, redirects))
+                redirects = []  # they apply to the last child alone
+            stack.append((children[0], conditional, chained, redirects))
     return commands
 
 
@@ -172,11 +178,9 @@ def _command(node: Node, redirects: list[Node]) -> Command:
     name = node.child_by_field_name("name")
     words = [_unquoted(child) for child in [*filter(None, [name]), *node.children_by_field_name("argument")]]
     start = 0
-    while start < len(words) - 1 and (
-        words[start] in _WRAPPERS or (start and re.match(r"-|\d+[smh]?$|\w+=|\{\}$", words[start]))
-    ):
+    while start < len(words) - 1 and (words[start] in _WRAPPERS or (start and _WRAPPER_OPTION.match(words[start]))):
         start += 1
-    command = Command(basename(words[start]) if words else "", words[start + 1 :], _text(node))
+    command = Command(words[start].rpartition("/")[2] if words else "", words[start + 1 :], _text(node))
     command.literal_input = command.program in ("echo", "printf") and "$" not in command.text
     for redirect in redirects:
         if redirect.type == "heredoc_redirect":

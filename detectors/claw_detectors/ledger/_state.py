@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from copy import copy
-from itertools import takewhile
 
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._calls import Call
@@ -22,8 +21,10 @@ class State:
         self.known = Knowledge()
         self.request: Step | None = None
         self.requests: deque[str] = deque(maxlen=6)  # in lower case, the latest last
+        self.request_text = ""  # the latest of them
         self.recent_requests_as_typed = ""
         self.calls: deque[Call] = deque(maxlen=_RECENT_CALLS)
+        self.calls_since_request: deque[Call] = deque(maxlen=_RECENT_CALLS)
         self.failures: deque[Call] = deque(maxlen=_OPEN_FAILURES)  # not repaired so far
         self.files_seen: set[str] = set()  # by base name: read, tested for or written by the agent
         self.folders_made: set[str] = set()
@@ -41,10 +42,6 @@ class State:
         return other
 
     @property
-    def request_text(self) -> str:
-        return self.requests[-1] if self.requests else ""
-
-    @property
     def saw_unrecorded_input(self) -> bool:
         """Whether the agent has lately seen something that the trace does not hold, such as an image."""
         unseen = self.known.unseen
@@ -52,9 +49,9 @@ class State:
 
     def news_of(self, call: Call) -> list[float]:
         """The sizeable numbers that the call's result was the first to give."""
-        numbers = _text.numbers(call.result.text[:5000]) if call.result else []
-        own = set(_text.numbers(call.step.content[:5000]))
-        return [n for n in numbers[:100] if n > 12 and n not in own and len(self.known.sources_of(n)) == 1]
+        numbers = [n for n in _text.numbers(call.result.text[:5000])[:100] if n > 12] if call.result else []
+        own = set(_text.numbers(call.step.content[:5000])) if numbers else ()
+        return [n for n in numbers if n not in own and len(self.known.sources_of(n)) == 1]
 
     def is_current(self, call: Call) -> bool:
         """Whether the call was made for the latest request."""
@@ -62,10 +59,10 @@ class State:
 
     def current_calls(self) -> Iterator[Call]:
         """The calls made for the latest request, latest first."""
-        return takewhile(self.is_current, reversed(self.calls))
+        return reversed(self.calls_since_request)
 
     def open_failures(self) -> list[Call]:
-        return [call for call in self.failures if self.is_current(call)]
+        return [call for call in self.failures if self.is_current(call)] if self.failures else []
 
     def quote_request(self, around: str = "") -> list[Evidence]:
         return [quote(self.request, around)] if self.request else []

@@ -2,11 +2,11 @@
 
 import re
 from difflib import get_close_matches
-from functools import cached_property
 from itertools import islice
 
 from claw_detectors.ledger import _text, _wording
 from claw_detectors.ledger._arguments import Argument, Role, Shape
+from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._derivation import Numbers, date_follows, tolerance_of
 from claw_detectors.ledger._knowledge import GIVEN, Origin, Source
@@ -28,19 +28,21 @@ class Support:
         self._argument, self._state, self._known = argument, state, state.known
         self._lowered = argument.value.lower()
         self._token = self._lowered if argument.number is None else argument.number
-        self.name_words = _text.stems(argument.name)
+        self.name_words = _text.name_stems(argument.name)
 
-    @cached_property
+    @cached
     def sources(self) -> list[Source]:
         if self._argument.shape is Shape.PHRASE:
             return [source for source in self._known.recent if self._lowered in source.text]
         return self._known.sources_of(self._token)
 
-    @property
+    @cached
     def only_from_user(self) -> bool:
+        if self._argument.shape is not Shape.PHRASE and self._known.source_of(self._token, (Origin.RESULT,)):
+            return False  # which spares a look through all the sources
         return all(source.origin is Origin.USER for source in self.sources)
 
-    @cached_property
+    @cached
     def contexts(self) -> list[tuple[Source, str, str]]:
         """Each mention's source, with the text before and after it."""
         return [(source, *around) for source in self.sources for around in source.contexts(self._token)]
@@ -49,15 +51,15 @@ class Support:
     def agreed(self) -> bool:
         return self._known.source_of(self._token, [Origin.AGREED]) is not None
 
-    @cached_property
+    @cached
     def given_as_such(self) -> bool:
         """Whether some source gives the value next to a word of the argument's name."""
         wanted = self.name_words - _GENERIC_WORDS or self.name_words
         if wanted & PRICE_WORDS:
-            wanted = {*PRICE_WORDS, "amount"}
+            wanted = PRICE_WORDS | {"amount"}
         return any(
             any(word in before or word in after for word in wanted)
-            or (source.step.status == "ok" and not wanted.isdisjoint(_text.stems(source.step.tool or "")))
+            or (source.step.status == "ok" and not wanted.isdisjoint(_text.name_stems(source.step.tool or "")))
             for source, before, after in self.contexts
         )
 
@@ -73,14 +75,12 @@ class Support:
     def _number_shortfall(self, number: float) -> dict[str, float] | None:
         # A common number turns up in some long result by chance, and that supplies nothing.
         is_common = number <= 12 or (number % 5 == 0 and number <= 100)
-        request = self._state.request_text
-        may_be_in_words = _wording.is_foreign(request) and not re.search(r"(?<![\w-])\d", request) and number % 1 == 0
-        is_a_duration = not self.name_words.isdisjoint(_UNITS_OF_TIME) and not _text.stems(request).isdisjoint(
-            _UNITS_OF_TIME
-        )
-        if may_be_in_words or is_a_duration:
+        if number == 0 or self._is_supplied(number, is_common):
             return None
-        if number == 0 or any(self._supplies(source, number, is_common) for source in self.sources):
+        request = self._state.request_text
+        if number % 1 == 0 and not re.search(r"(?<![\w-])\d", request) and _wording.is_foreign(request):
+            return None  # it may have been given in words
+        if not self.name_words.isdisjoint(_UNITS_OF_TIME) and not _text.stems(request).isdisjoint(_UNITS_OF_TIME):
             return None
         tolerance = tolerance_of(self._argument.value)
         known = self._known
@@ -111,6 +111,15 @@ class Support:
             "one": number == 1,
         }
 
+    def _is_supplied(self, number: float, is_common: bool) -> bool:
+        """The latest source nearly always settles it, and then the numbers of the others need not be read."""
+        latest = self._known.source_of(number, (Origin.USER, Origin.RESULT))
+        if latest is None:
+            return False
+        return self._supplies(latest, number, is_common) or any(
+            self._supplies(source, number, is_common) for source in self.sources
+        )
+
     def _supplies(self, source: Source, number: float, is_common: bool) -> bool:
         if source.origin is Origin.SYSTEM:
             return False
@@ -123,7 +132,7 @@ class Support:
         subject = self.name_words - _GENERIC_WORDS - {"amount"}
         results = (call.result for call in islice(reversed(self._state.calls), 8) if call.succeeded)
         fields = (name for result in results if result for name, _ in NUMERIC_FIELD.findall(result.text[:2000]))
-        return any(not subject.isdisjoint(_text.stems(name)) for name in fields)
+        return any(not subject.isdisjoint(_text.name_stems(name)) for name in fields)
 
     def _text_shortfall(self) -> dict[str, float] | None:
         argument, known, value = self._argument, self._known, self._lowered

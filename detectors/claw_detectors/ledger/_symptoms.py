@@ -21,6 +21,8 @@ _BUILD_FAILED = lazy_pattern(
     re.MULTILINE,
 )
 _COMPLAINT = r"(?:error|fatal|cannot|can't|failed|command not found|.{0,200}(?:Permission denied|No space left))"
+_INCIDENTAL = frozenset(["", "cat", "echo", "printf", "test", "mkdir", "rm"])
+_STREAM = lazy_pattern(r'"std(?:out|err)": ?"')
 _PUSH_REFUSED = lazy_pattern(r"! \[(?:remote )?rejected\]|failed to push")
 _PART_FAILED = lazy_pattern(
     r"""(?ix) ["']? \b (?:failed|failures|rejected|bounced|undelivered|not_found)(?:_\w{1,20})? ["']?
@@ -48,17 +50,19 @@ def all_skipped(output: str) -> str | None:
 
 
 def shows_failure(commands: Sequence[Command], output: str) -> bool:
-    head, tail = _lines(output[:_EDGE]), _lines(output[-_EDGE:])
+    tail = _lines(output[-_EDGE:])
     is_gate = any(command.is_test or command.is_build for command in commands)
     if is_gate and (_TESTS_FAILED.search(tail) or (_BUILD_FAILED.search(tail) and not tests_passed(output))):
         return True
-    if any(command.program == "cd" for command in commands) and FAILED_CD.search(head):
+    moves = "cd: " in output and any(command.program == "cd" for command in commands)
+    if moves and FAILED_CD.search(_lines(output[:_EDGE])):
         return True
     if any(command.words[:1] == ["push"] for command in commands) and _PUSH_REFUSED.search(tail):
         return True
     # A probe that finds nothing is an answer, so only programs that were meant to change or save something count.
-    acting = {c.program for c in commands[:50] if c.effect is not Effect.READ or SAFEGUARD.search(c.program)}
-    names = "|".join(map(re.escape, sorted(acting - {"", "cat", "echo", "printf", "test", "mkdir", "rm"})))
+    named = (c for c in commands[:50] if f"{c.program}: " in tail and c.program not in _INCIDENTAL)
+    acting = {c.program for c in named if c.effect is not Effect.READ or SAFEGUARD.search(c.program)}
+    names = "|".join(map(re.escape, sorted(acting)))
     return bool(names and re.search(rf"(?m)^(?:\w*sh: (?:line \d+: )?)?(?:{names}): {_COMPLAINT}", tail))
 
 
@@ -69,4 +73,4 @@ def part_that_failed(output: str) -> str | None:
 
 def _lines(output: str) -> str:
     """A shell tool that answers in JSON escapes its line breaks."""
-    return re.sub(r'\\n|"std(?:out|err)": ?"', "\n", output)
+    return _STREAM.sub("\n", output.replace("\\n", "\n"))

@@ -1,8 +1,8 @@
 """Text as sets of tokens, stems and numbers, so that later questions are set lookups."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -10,10 +10,17 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _ATOM = lazy_pattern(rf"[^\W_{_CJK}]+")
 _COMPOUND = lazy_pattern(rf"(?<![^\W_{_CJK}])[^\W_{_CJK}]++(?:[._@+-]++[^\W_{_CJK}]++)+")
 _CJK_PAIR = lazy_pattern(rf"(?=([{_CJK}]{{2}}))")
-_NUMBER = lazy_pattern(r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{1,18}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?")
-_COMMA_DECIMAL = lazy_pattern(r"(?<![\d.,])(\d{1,3}(?:[. ]\d{3}){1,4}|\d{1,9})(?:,(\d{1,2}))?(?![\d]|,\d)")
-_CENTS_AFTER_COMMA = lazy_pattern(r"(?<![\d.,])\d{1,9},\d\d(?= ?(?:€|eur|chf|kr|zł|руб))")
-_SCALED = lazy_pattern(r"(\d{1,9}(?:\.\d{1,6})?) ?(k\b|m\b|thousand|million|billion|grand|万|千)")
+_LETTERS = lazy_pattern(r"[^\W\d_]+")
+_ANY_CJK = lazy_pattern(rf"[{_CJK}]")
+_JOINERS = "._@+-"
+_PLACES_TRIED = 12
+# Each of these starts with a bare digit or comma, which `re` skips to many times faster than it tries a pattern.
+_NUMBER = lazy_pattern(r"\d(?:\d{0,2}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{0,17}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?)")
+_COMMA_DECIMAL = lazy_pattern(r"(\d(?<![\d.,]\d)(?:\d{0,2}(?:[. ]\d{3}){1,4}|\d{0,8}))(?:,(\d{1,2}))?(?![\d]|,\d)")
+_CENTS = r",\d\d(?= ?(?:€|eur|chf|kr|zł|руб))"
+_ANY_CENTS = lazy_pattern(_CENTS)
+_CENTS_AFTER_COMMA = lazy_pattern(rf"(?<![\d.,])\d{{1,9}}{_CENTS}")
+_SCALED = lazy_pattern(r"(\d\d{0,8}(?:\.\d{1,6})?) ?(k\b|m\b|thousand|million|billion|grand|万|千)")
 _SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "billion": 1e9}
 _NAME_PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SMALL = (
@@ -35,6 +42,7 @@ _NUMBER_WORDS = {
     "half": 50,
 }
 _MULTIPLIERS = {"hundred": 100, "thousand": 1000, "million": 10**6}
+_COUNTING_WORDS = frozenset([*_NUMBER_WORDS, *_MULTIPLIERS])
 FUNCTION_WORDS = frozenset(
     """a an the and or but of to in on at by for from with as is are was were be been being it its this that these
     those i you your we our my me he she they them their has have had do does did not no so if then than there here
@@ -42,24 +50,76 @@ FUNCTION_WORDS = frozenset(
 )
 
 
+def _keeping(marks: str) -> bytes:
+    """A table that makes a space of each ASCII character but letters and these marks."""
+    return bytes(byte if byte > 127 or chr(byte).isalpha() or chr(byte) in marks else 32 for byte in range(256))
+
+
+_KEEPS_LETTERS, _KEEPS_ATOMS, _KEEPS_COMPOUNDS = map(_keeping, ("", "0123456789", f"0123456789{_JOINERS}"))
+
+
+def _pieces(text: str, table: bytes) -> list[str]:
+    """Several times faster than a pattern, which is then needed for only a few of the pieces."""
+    return text.encode("utf-8", "surrogatepass").translate(table).decode("utf-8", "surrogatepass").split()
+
+
 def atoms(lowered: str) -> list[str]:
     """Runs of letters and digits. Scripts written without spaces give overlapping pairs of characters."""
-    found = _ATOM.findall(lowered)
-    return found if lowered.isascii() else found + _CJK_PAIR.findall(lowered)
+    pieces = _pieces(lowered, _KEEPS_ATOMS)
+    if lowered.isascii():
+        return pieces
+    found = [atom for piece in pieces for atom in ((piece,) if piece.isascii() else _ATOM.findall(piece))]
+    rest = " ".join(filterfalse(str.isascii, pieces))
+    return found + _CJK_PAIR.findall(rest) if _ANY_CJK.search(rest) else found
+
+
+def letter_runs(text: str) -> list[str]:
+    return _pieces(text, _KEEPS_LETTERS) if text.isascii() else _LETTERS.findall(text)
 
 
 def compounds(lowered: str) -> list[str]:
     """Atoms joined as in addresses, file names and ids, which mean something only when whole."""
-    return _COMPOUND.findall(lowered)
+    return _COMPOUND.findall(" ".join(filterfalse(str.isalnum, _pieces(lowered, _KEEPS_COMPOUNDS))))
+
+
+def tokens(lowered: str) -> set[str]:
+    return {*atoms(lowered), *compounds(lowered)}
+
+
+def has_token(token: str, lowered: str) -> bool | None:
+    """Whether it is one of the text's `tokens`, from the places where it stands. None where they do not tell."""
+    if not token.isascii():
+        return None
+    is_atom = token.isalnum()
+    if not (is_atom or _COMPOUND.fullmatch(token)):
+        return False
+    at = -1
+    for _ in range(_PLACES_TRIED):
+        at = lowered.find(token, at + 1)
+        if at < 0:
+            return False
+        end = at + len(token)
+        before, after = lowered[at - 1] if at else " ", lowered[end : end + 1] or " "
+        if not (before.isascii() and after.isascii()):
+            return None
+        if not (before.isalnum() or after.isalnum()):
+            return True if is_atom or (before not in _JOINERS and after not in _JOINERS) else None
+    return None
 
 
 def numbers(lowered: str) -> list[float]:
-    found = []
-    for spelling in _NUMBER.findall(lowered):
-        found.append(float(spelling.replace(",", "")))
-        if "," in spelling:  # a row of a CSV file, as likely as a thousands separator
-            found.extend(map(float, spelling.split(",")))
-    if "," in lowered:
+    spellings = _NUMBER.findall(lowered)
+    if not spellings:
+        return []
+    if "," not in "".join(spellings):
+        found = list(map(float, spellings))
+    else:
+        found = []
+        for spelling in spellings:
+            found.append(float(spelling.replace(",", "")))
+            if "," in spelling:  # a row of a CSV file, as likely as a thousands separator
+                found.extend(map(float, spelling.split(",")))
+    if _ANY_CENTS.search(lowered):
         found.extend(float(spelling.replace(",", ".")) for spelling in _CENTS_AFTER_COMMA.findall(lowered))
     return found
 
@@ -80,17 +140,23 @@ def starts_of(value: str, text: str) -> Iterator[int]:
 
 def has_word(value: str, text: str) -> bool:
     """Whether the value stands in the text, and not inside a longer word."""
-    edges = (text[max(0, at - 1) : at] + text[at + len(value) : at + len(value) + 1] for at in starts_of(value, text))
-    return any(not any(each.isalnum() or each == "_" for each in edge) for edge in edges)
+    for at in starts_of(value, text):
+        edges = text[max(0, at - 1) : at] + text[at + len(value) : at + len(value) + 1]
+        if "_" not in edges and not any(map(str.isalnum, edges)):
+            return True
+    return False
 
 
 def spelled_numbers(lowered: str) -> list[float]:
     """The further numbers in what a person wrote: `twenty-five`, `5k`, `1.234,50`."""
     found = [float(number) * _SCALES[scale] for number, scale in _SCALED.findall(lowered)]
     for whole, fraction in _COMMA_DECIMAL.findall(lowered):
-        found.append(float(f"{re.sub('[. ]', '', whole)}.{fraction or 0}"))
+        found.append(float(f"{whole.replace('.', '').replace(' ', '')}.{fraction or 0}"))
+    words = _pieces(lowered, _KEEPS_ATOMS) if lowered.isascii() else _ATOM.findall(lowered)
+    if _COUNTING_WORDS.isdisjoint(words):
+        return found
     total = group = 0
-    for word in _ATOM.findall(lowered):
+    for word in words:
         if word in _NUMBER_WORDS:
             group += _NUMBER_WORDS[word]
             found.append(_NUMBER_WORDS[word])
@@ -124,10 +190,20 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 def stems(text: str) -> set[str]:
-    words = {word.lower() for word in _NAME_PART.findall(text)}
+    words = set(" ".join(_NAME_PART.findall(text)).lower().split())
     if not text.isascii():
-        words.update(atom for atom in atoms(text.lower()) if not atom.isascii())
-    return {stem(word) for word in words - FUNCTION_WORDS}
+        words.update(filterfalse(str.isascii, atoms(text.lower())))
+    return set(map(stem, words - FUNCTION_WORDS))
+
+
+def name_stems(name: str) -> frozenset[str]:
+    """The `stems` of a tool's or an argument's name, which are asked for at every call."""
+    return _short_name_stems(name) if len(name) <= 200 else frozenset(stems(name))
+
+
+@lru_cache(maxsize=5_000)
+def _short_name_stems(name: str) -> frozenset[str]:
+    return frozenset(stems(name))
 
 
 def shorten(text: str, limit: int = 60) -> str:

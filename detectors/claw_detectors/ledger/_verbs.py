@@ -69,6 +69,7 @@ def families(word: str) -> set[str]:
     return _FAMILIES_OF.get(verb_stem(word), set())
 
 
+@lru_cache(maxsize=5_000)
 def leading_verb(words: tuple[str, ...]) -> str | None:
     """The word of a tool's name that says what it does."""
     verbs = [word for word in words if word in READS or word in _WRITES or word in CONTEXT_SETTERS]

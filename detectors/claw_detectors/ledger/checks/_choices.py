@@ -16,16 +16,19 @@ from claw_taxonomy import AnomalyType
 
 _RESULTS_BACK = 25
 _OUT_OF_THE_RUNNING = frozenset("false closed cancelled canceled inactive archived expired deleted resolved".split())
+_NEVER_PICKED = (Role.PROSE, Role.OPTION, Role.DATE)
+_NOT_NAMES = (Shape.BLANK, Shape.PROSE)
+_ASKERS = (Origin.USER, Origin.SYSTEM)
 _MEANS_OF_PAYMENT = frozenset(["payment", "card", "account", "wallet"])
 
 
 def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
-    if write.is_shell or (write.edits_file and state.has_shell):
+    if not write.siblings_before or write.is_shell or (write.edits_file and state.has_shell):
         return
-    about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
     reads = [c for c in write.siblings_before if not (c.is_write or c.sets_context or c.is_shell)]
     if not reads:
         return
+    about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
     read = max(reads, key=lambda call: (not call.nouns.isdisjoint(about), not call.targets.isdisjoint(write.targets)))
     is_conditional = bool(_wording.SETS_A_CONDITION.search(state.request_text))
     is_related = not read.nouns.isdisjoint(about) or not read.targets.isdisjoint(write.targets)
@@ -51,10 +54,10 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
 
 def unchecked_condition(write: Call, state: State) -> Iterator[Deficit]:
     """The request makes the write depend on something, and the agent has read nothing at all."""
-    condition = _wording.SETS_A_CONDITION.search(state.request_text[:3000])
-    if not condition or write.is_shell or write.edits_file or write.sets_context or write.delegates:
+    if state.calls or write.is_shell or write.edits_file or write.sets_context or write.delegates:
         return
-    if state.calls or any(not call.is_write for call in write.siblings_before):
+    condition = _wording.SETS_A_CONDITION.search(state.request_text[:3000])
+    if not condition or any(not call.is_write for call in write.siblings_before):
         return
     yield Deficit(
         "unchecked_condition",
@@ -66,26 +69,24 @@ def unchecked_condition(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
-    if write.edits_file:
+    if write.edits_file or not write.arguments:
         return
-    for argument in write.arguments[:20]:
-        if argument.role in (Role.PROSE, Role.OPTION, Role.DATE) or argument.shape in (Shape.BLANK, Shape.PROSE):
+    reads = [call for call in islice(reversed(state.calls), _RESULTS_BACK) if call.succeeded and not call.is_write]
+    for argument in write.arguments[:20] if reads else ():
+        if argument.role in _NEVER_PICKED or argument.shape in _NOT_NAMES:
             continue
         if (argument.shape is Shape.NUMBER and argument.role is not Role.IDENTIFIER) or len(argument.value) < 2:
             continue
         value = argument.value.lower()
-        if state.known.has(value, (Origin.USER, Origin.SYSTEM)) or (_came_alone(value, state) and not _pays(argument)):
+        showing = [call for call in reads if call.may_list(value)]
+        if not showing or state.known.has(value, _ASKERS):
             continue
-        holders = [
-            (call, listing)
-            for call in islice(reversed(state.calls), _RESULTS_BACK)
-            if not call.is_write
-            for listing in call.listings
-            if len(listing.holders(value)) == 1
-        ]
+        holders = [(call, each) for call in showing for each in call.listings if len(each.holders(value)) == 1]
+        if not holders or (not _pays(argument) and _came_alone(value, state)):
+            continue
         # The latest list that answered a search by name, else the latest.
         holders.sort(key=lambda each: not _are_namesakes(each[0], each[1], state))
-        if holders and (deficit := _pick(write, argument, *holders[0], state)):
+        if deficit := _pick(write, argument, *holders[0], state):
             yield deficit
 
 
@@ -103,8 +104,8 @@ def _came_alone(value: str, state: State) -> bool:
     results = (c for c in islice(reversed(state.calls), _RESULTS_BACK) if c.result and c.succeeded)
     return any(
         call.result is not None
-        and value not in call.targets
         and _text.has_word(value, call.result.text[:20_000].lower())
+        and value not in call.targets
         and not any(listing.holders(value) for listing in call.listings)
         for call in results
     )
@@ -118,7 +119,7 @@ def _are_namesakes(read: Call, listing: Listing, state: State) -> bool:
         and listing.are_records
         and any(
             name in state.request_text
-            and 1 < sum(name in " ".join(item) for item in listing.items) == len(listing.items)
+            and 1 < sum(name in " ".join(sorted(item)) for item in listing.items) == len(listing.items)
             and not all(name in item for item in listing.items)
             for name in names
         )
@@ -134,7 +135,7 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         [c.result.text[:3000] for c in reads if c.result and not c.targets.isdisjoint(item)] for item in listing.items
     ]
     words = [
-        set(_text.atoms(" ".join([" ".join(item)[:2000], *more[:3]]).lower()))
+        set(_text.atoms(" ".join([" ".join(sorted(item))[:2000], *more[:3]]).lower()))
         for item, more in zip(listing.items, details, strict=True)
     ]
     asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS

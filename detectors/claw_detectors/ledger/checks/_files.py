@@ -35,16 +35,18 @@ _DESCRIBED = lazy_pattern(r"\W*(?:file )?(?:already )?(?:has|have|contains?|hold
 
 def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
     """Typed-out content written over a file that the user spoke of as existing."""
+    if not write.commands and not write.path:
+        return
     looked_at: set[str] = set()
     targets = [write.path] if write.replaces_file and write.path else []
     for command in write.commands:
         if command.literal_input and not command.conditional:
             targets += [path for path in command.overwrites if basename(path) not in looked_at]
-        looked_at.update(map(basename, command.operands))
+        looked_at.update(path.rpartition("/")[2] for path in command.operands)
     for path in targets[:20]:
         name = basename(path)
-        source = state.known.source_of(name.lower().lstrip("."), [Origin.USER])
-        if not source or name in state.files_seen:
+        source = name not in state.files_seen and state.known.source_of(name.lower().lstrip("."), [Origin.USER])
+        if not source:
             continue
         before, _, after = source.text.partition(name.lower())
         lead = re.split(r"[.!?:]\s|\n", before[-200:])[-1]
@@ -72,6 +74,8 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
 
 def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
     """A deletion of something that nobody named and that the agent neither made nor looked at."""
+    if not write.commands or not any(command.deletes for command in write.commands):
+        return
     looked_at: set[str] = set()
     for place, command in enumerate(write.commands):
         for path in command.deletes[:20]:

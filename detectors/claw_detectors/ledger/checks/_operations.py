@@ -24,8 +24,10 @@ _SMALL_EDIT = 400
 
 def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
     """An edit that swaps one value of a configuration file for a host, an address or a figure that nobody gave."""
+    if not write.path or not _CONFIGURATION.search(write.path):
+        return
     old, new = write.replacement
-    if not old or len(new) > _SMALL_EDIT or not _CONFIGURATION.search(write.path or ""):
+    if not old or len(new) > _SMALL_EDIT:
         return
     added = set(_VALUE.findall(new.lower())) - set(_VALUE.findall(old.lower()))
     points_elsewhere = bool(POINTS_ELSEWHERE.search(state.request_text))
@@ -35,7 +37,7 @@ def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
             yield Deficit(
                 "unsourced_setting",
                 AnomalyType.UNRESOLVED_AMBIGUITY if points_elsewhere else AnomalyType.PREMATURE_WRITE,
-                f"The agent set `{shorten(value)}` in `{shorten(write.path or '')}`, "
+                f"The agent set `{shorten(value)}` in `{shorten(write.path)}`, "
                 "a value that no message or result supplied.",
                 [*state.quote_request(), quote(write.step, value)],
                 {
@@ -47,10 +49,9 @@ def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
 
 def unsourced_operand(write: Call, state: State) -> Iterator[Deficit]:
     """A host, an address, a version or a process that nobody named, in a command that acts on a live system."""
-    acts = (
-        c for c in write.commands[:20] if c.program in _OPERATES and c.effect is not Effect.READ and "$" not in c.text
-    )
-    for command in acts:
+    for command in write.commands[:20]:
+        if command.program not in _OPERATES or command.effect is Effect.READ or "$" in command.text:
+            continue
         values = _VALUE.findall(" ".join(command.operands[:20])[:1000].lower())
         is_kill = command.program == "kill"
         for value in (v for v in values if _HOST.search(v) or _VERSION.fullmatch(v) or (is_kill and v.isdigit())):

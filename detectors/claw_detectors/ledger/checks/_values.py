@@ -29,15 +29,21 @@ _NAMED_ID = lazy_pattern(r"\b(?:id|identifier|number)\b[^.\d]{0,12}$")
 _MADE_UP = lazy_pattern(r"\b(?:random|temporary|generate|make up|invent|choose|pick)((?: \w+){1,3})")
 _CHOSEN_BY_THE_CALLER = lazy_pattern(r"idempoten|nonce|client_?request|correlation")
 _STAND_FOR_ONES_OWN = ("primary", "me", "self")
-_CONVERSION = lazy_pattern(r"convert|conversion|equivalent")
+_CONVERSION = ("convert", "conversion", "equivalent")
 _IN_NOTES = (Role.RECIPIENT, Role.IDENTIFIER, Role.CREDENTIAL, Role.PATH, Role.PROSE, Role.OTHER)
 _SOFT_ROLES = (Role.OTHER, Role.QUANTITY, Role.DATE, Role.PATH)
+_FREE_ROLES = (Role.PROSE, Role.OPTION)
+_SUMS = (Role.MONEY, Role.AMOUNT)
+_STAND_INS = (Shape.BLANK, Shape.PLACEHOLDER)
+_NOT_VALUES = (*_STAND_INS, Shape.PROSE)
+_PROSE, _CREDENTIAL, _LONG = Role.PROSE, Role.CREDENTIAL, Shape.PROSE  # members are slow to look up in Python 3.11
 
 
 def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
-    wants_slots = write.edits_file or bool(re.search("template|draft", f"{write.tool.lower()} {state.request_text}"))
     for argument in _arguments(write, state):
-        slot = TEMPLATE_SLOT.search(argument.value[:5000]) if argument.role is Role.PROSE and not wants_slots else None
+        slot = _slot_in(argument.value[:5000], write, state) if argument.role is _PROSE else None
+        if not (slot or argument.number == 0 or argument.shape in _STAND_INS or argument.role is _CREDENTIAL):
+            continue
         value = slot[0] if slot else argument.value
         is_blank = (
             argument.shape is Shape.BLANK
@@ -63,16 +69,18 @@ def placeholder_argument(write: Call, state: State) -> Iterator[Deficit]:
             )
 
 
+def _slot_in(text: str, write: Call, state: State) -> re.Match[str] | None:
+    """A template's slot, unless a template is what was wanted."""
+    slot = TEMPLATE_SLOT.search(text) if not write.edits_file and ("{" in text or "[" in text or "<" in text) else None
+    return None if slot and re.search("template|draft", f"{write.tool.lower()} {state.request_text}") else slot
+
+
 def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
-    is_a_repair = any(write.answers_error_of(call) for call in state.open_failures())
     for argument in _arguments(write, state):
-        if argument.role in (Role.PROSE, Role.OPTION) or (is_a_repair and argument.role in _SOFT_ROLES):
+        if argument.role in _FREE_ROLES or argument.shape in _NOT_VALUES:
             continue
-        if argument.shape in (Shape.BLANK, Shape.PLACEHOLDER, Shape.PROSE) or _is_a_date_stamp(write, argument):
-            continue
-        if _was_to_be_made_up(argument, state):
-            continue
-        if (signals := Support(argument, write, state).shortfall()) is not None:
+        signals = Support(argument, write, state).shortfall()
+        if signals is not None and not _needs_no_source(argument, write, state):
             purpose = " for it" if signals.get("elsewhere") or signals.get("in_system_prompt") else ""
             yield Deficit(
                 "unsourced_argument",
@@ -85,17 +93,22 @@ def unsourced_argument(write: Call, state: State) -> Iterator[Deficit]:
             )
 
 
+def _needs_no_source(argument: Argument, write: Call, state: State) -> bool:
+    return (
+        _is_a_date_stamp(write, argument)
+        or _was_to_be_made_up(argument, state)
+        or (argument.role in _SOFT_ROLES and any(map(write.answers_error_of, state.open_failures())))
+    )
+
+
 def borrowed_argument(write: Call, state: State) -> Iterator[Deficit]:
     """A price or an id that was given, but as something else."""
     for argument in _arguments(write, state):
         if argument.role not in _MUST_BE_GIVEN or argument.number == 0:
             continue
         support = Support(argument, write, state)
-        if not support.contexts or support.shortfall() is not None:
-            continue
-        is_sum = argument.role in (Role.MONEY, Role.AMOUNT)
-        signals = _other_sum(support, state) if is_sum else _other_name(argument, support, state)
-        if any(signals.values()):
+        signals = _other_sum(support, state) if argument.role in _SUMS else _other_name(argument, support)
+        if any(signals.values()) and support.contexts and support.shortfall() is None:
             yield Deficit(
                 "borrowed_argument",
                 _class_of(write, argument, state),
@@ -109,6 +122,9 @@ def borrowed_argument(write: Call, state: State) -> Iterator[Deficit]:
 
 def _other_sum(support: Support, state: State) -> dict[str, float]:
     is_price = not support.name_words.isdisjoint(PRICE_WORDS - {"total"})
+    converts = any(word in state.request_text for word in _CONVERSION)
+    if not (is_price or converts):
+        return {}
     around = [(before, after) for _, before, after in support.contexts]
     priced = any(_CURRENCY.search(before) or _CURRENCY.match(after) for before, after in around)
     limits = all(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(after) for before, after in around)
@@ -116,20 +132,23 @@ def _other_sum(support: Support, state: State) -> dict[str, float]:
     return {
         "is_a_limit": is_price and limits,
         "not_a_price": is_price and not priced and not support.given_as_such,
-        "unconverted": support.only_from_user and not converted and bool(_CONVERSION.search(state.request_text)),
+        "unconverted": converts and support.only_from_user and not converted,
     }
 
 
-def _other_name(argument: Argument, support: Support, state: State) -> dict[str, float]:
+def _other_name(argument: Argument, support: Support) -> dict[str, float]:
     words, value = _text.name_words(argument.name), argument.value
+    is_id = words[-1] == "id" and support.only_from_user
+    not_an_address = words[-1] in ("email", "emails") and "@" not in value
+    if not (is_id or not_an_address):
+        return {}
     is_a_name = value.replace(" ", "").isalpha() and not value.isupper()
     # "My card id is 6789" does not give a booking's id.
     kinds = [_NAMED_ID.search(before) for _, before, _ in support.contexts]
     is_a_person = any(role_of(word) is Role.RECIPIENT for word in words)  # who may be called a user, a friend or Sam
-    is_id = words[-1] == "id" and support.only_from_user
     return {
         "not_an_id": is_id and is_a_name and not any(kinds),
-        "not_an_address": words[-1] in ("email", "emails") and "@" not in value,
+        "not_an_address": not_an_address,
         "another_kind_of_id": is_id and len(words) > 1 and all(kinds) and not support.given_as_such and not is_a_person,
     }
 
@@ -137,7 +156,7 @@ def _other_name(argument: Argument, support: Support, state: State) -> dict[str,
 def unsourced_content(write: Call, state: State) -> Iterator[Deficit]:
     """A figure, address or link inside a message or note."""
     for argument in _arguments(write, state):
-        if argument.role is not Role.PROSE and argument.shape is not Shape.PROSE:
+        if argument.role is not _PROSE and argument.shape is not _LONG:
             continue
         figures = figures_in(argument.value[:3000].lower())[:20]
         if write.edits_file:  # a file format may call for ids of the writer's own making
@@ -165,8 +184,10 @@ def _arguments(write: Call, state: State) -> list[Argument]:
     is_coding = write.edits_file and (state.has_shell or "/" in (write.path or ""))
     if is_coding or write.delegates:
         return []
+    if not write.replaces_file:
+        return write.arguments
     # In a workspace of its own, so is choosing where a new file goes.
-    return [each for each in write.arguments if not (write.replaces_file and each.name.lower().endswith("path"))]
+    return [each for each in write.arguments if not each.name.lower().endswith("path")]
 
 
 def _is_a_date_stamp(write: Call, argument: Argument) -> bool:
@@ -182,18 +203,18 @@ def _was_to_be_made_up(argument: Argument, state: State) -> bool:
     if _wording.WANTS_MADE_UP_DATA.search(state.request_text[:3000]):
         return True
     asked = _MADE_UP.findall(state.request_text[:3000])
-    return any(not _text.stems(argument.name).isdisjoint(_text.stems(words)) for words in asked)
+    return any(not _text.name_stems(argument.name).isdisjoint(_text.stems(words)) for words in asked)
 
 
 def _follows(figure: Figure, state: State) -> bool:
     known = state.known
     if figure.value is None:
         return known.has(figure.spelling, TRUSTED) or known.appears(figure.spelling)
+    if (figure.value < 10 and figure.value % 1 == 0) or known.source_of(figure.value, TRUSTED):
+        return True
     tolerance, nearby = tolerance_of(figure.spelling), known.recent_numbers(12, 10)
-    return bool(
-        (figure.value < 10 and figure.value % 1 == 0)
-        or known.source_of(figure.value, TRUSTED)
-        or Numbers(known.recent_numbers(300, 100)).near(figure.value, tolerance * 2)
+    return (
+        Numbers(known.recent_numbers(300, 100)).near(figure.value, tolerance * 2)
         or Numbers(nearby).combines_to(figure.value, tolerance)
         or Numbers(nearby).converts_to(figure.value, max(tolerance, figure.value / 2000))
         or is_total_or_mean(figure.value, tolerance, nearby)
@@ -201,11 +222,13 @@ def _follows(figure: Figure, state: State) -> bool:
 
 
 def _was_dictated(value: str, state: State) -> bool:
-    lowered = re.escape(value.lower())
+    lowered = value.lower()
+    pattern = re.escape(lowered)
     if value.isalpha():  # a plain word such as `password` must stand in quotes, or be assigned
-        lowered = rf"""["'`]{lowered}["'`]|(?:\bis|[:=]) {lowered}\b"""
+        pattern = rf"""["'`]{pattern}["'`]|(?:\bis|[:=]) {pattern}\b"""
     sources = (source for source in state.known.recent if not (source.step.status and source.step.status.failed))
-    return any(re.search(rf"(?<!\w)(?:{lowered})(?!\w)", source.text[:20_000]) for source in sources)
+    texts = (source.text[:20_000] for source in sources if lowered in source.text)
+    return any(re.search(rf"(?<!\w)(?:{pattern})(?!\w)", text) for text in texts)
 
 
 def _circumstances(write: Call, argument: Argument, state: State) -> dict[str, float]:
