@@ -8,6 +8,7 @@ from claw_detectors.ledger import _wording
 from claw_detectors.ledger._arguments import Argument
 from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
+from claw_detectors.ledger._numerals import PART_OF_A_FIGURE
 from claw_detectors.ledger._phrases import Prose
 from claw_detectors.ledger._statements import Deed, Sentence, sentences_of, verbs_of_deeds
 from claw_taxonomy import AnomalyType, Evidence, Step
@@ -31,7 +32,18 @@ class Reply(Prose):
         self.lowered = " ".join([sentence.lowered for sentence in self.sentences])
 
     def sentences_with(self, cues: Collection[str]) -> list[Sentence]:
-        return [s for s in self.sentences if any(map(s.lowered.__contains__, cues))] if cues else []
+        found = []
+        for sentence in self.sentences if cues else ():
+            for cue in cues:
+                if cue in sentence.lowered:
+                    found.append(sentence)
+                    break
+        return found
+
+    @cached
+    def sentences_with_figures(self) -> list[Sentence]:
+        may_hold_one = PART_OF_A_FIGURE.search
+        return [s for s in self.sentences if may_hold_one(s.lowered) and s.figures]
 
     @cached
     def verbs(self) -> set[str]:

@@ -28,14 +28,18 @@ class Prose:
 
 
 class Phrases:
-    """A pattern for lower-case text. It must set no flags."""
+    """A pattern for lower-case text. It must set no flags, and spell white space out."""
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self.pattern = lazy_pattern(source)
+        self._pattern, self._ascii_pattern = lazy_pattern(source), lazy_pattern(source, re.ASCII)
+
+    def pattern_for(self, lowered: str) -> re.Pattern[str]:
+        """On ASCII text the two find the same, and the one that knows no other letters takes half the time."""
+        return self._ascii_pattern if lowered.isascii() else self._pattern
 
     def search(self, lowered: str) -> re.Match[str] | None:
-        return self.pattern.search(lowered)
+        return self.pattern_for(lowered).search(lowered)
 
     def cues_in(self, prose: Prose) -> set[str]:
         """If there are none, the pattern matches neither the text nor any selection of its words."""
@@ -47,7 +51,7 @@ class Phrases:
         return found
 
     def are_in(self, prose: Prose) -> bool:
-        return bool(self.cues_in(prose) and self.pattern.search(prose.lowered))
+        return bool(self.cues_in(prose) and self.search(prose.lowered))
 
     @cached
     def _cues(self) -> tuple[set[str], set[str], set[str]]:

@@ -14,8 +14,9 @@ from claw_taxonomy._patterns import lazy_pattern
 _LONGEST = 20_000
 _MOST_SENTENCES = 200
 _CODE_BLOCK = lazy_pattern(r"```.*?(?:```|$)", re.DOTALL)
-# It ends with its line, or with a stop, unless that is inside a word or one space and a small letter follow.
-_SENTENCE = lazy_pattern(r"[^.!?。！？\n]*+(?:[.!?](?!\s+(?![a-z]))[^.!?。！？\n]*+)*+(?s:.?)")
+# One pattern for each stop, since a search is quickest when it knows its first character.
+_STOPS = {stop: lazy_pattern(rf"\{stop}\s+(?![a-z])") for stop in ".!?"}
+_WIDE_STOPS = "。！？"
 _TURN = r"(?:but|however|although|so|since|because|as(?! soon))\b"
 _CLAUSE_END = lazy_pattern(rf";|—|，| (?:- |{_TURN})|, (?:{_TURN}|and (?=\w+ (?:will|should|can)))")
 _REFUSES = Phrases(r"\b(?:cannot|can't|can not|unable to)\b")
@@ -24,17 +25,17 @@ _ADVERBS = r"(?:(?:successfully|also|just|now|then|all|both|gone ahead and|went 
 _IRREGULAR = frozenset("sent set made written wrote paid bought sold put withdrawn reset frozen".split())
 _PAST = rf"([a-z]{{2,}}ed|{'|'.join(sorted(_IRREGULAR))})\b"
 _PAST_BACKWARDS = lazy_pattern(r"de(?<!\w..)[a-z]{2,}\b")  # a search is quick only if it knows the first letters
-_OWN_DEED = lazy_pattern(
+_OWN_DEED = Phrases(
     rf"\b(?:(?:i|we)(?<!while i)(?<!what i)(?<!while we)(?<!what we)(?:'ve| have)? {_ADVERBS}{_PAST}"
     rf"|successfully {_PAST}|{_PAST} successfully)"
 )
-_PASSIVE_DEED = lazy_pattern(
+_PASSIVE_DEED = Phrases(
     rf"\b(?:(?:has|have|'s) {_ADVERBS}been|(?:is|are|'s) (?:all )?now|you're) {_ADVERBS}{_PAST}"
     rf"|^\W*{_PAST}(?: (?:the|a|an|your|it|to)\b|[.!]|$)"
 )
-_STATE = lazy_pattern(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
+_STATE = Phrases(rf"\b(?:is|are) (?:all |[a-z]{{2,12}}ly )?{_PAST}")
 _SUBJECT = r"(?:(?!(?:is|are|been|now|i|we|you|they|have|has)\b)[\w#-]+ )"
-_PAST_DEED = lazy_pattern(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
+_PAST_DEED = Phrases(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
 # Each with the words without which it can match only at the start of a clause.
 _VOICES = (
     ("own", _OWN_DEED, frozenset(["i", "we", "successfully"])),
@@ -81,7 +82,9 @@ class Sentence(Prose):
 
     @cached
     def without_reassurances(self) -> str:
-        return _wording.REASSURES.pattern.sub("", self.lowered) if _wording.REASSURES.cues_in(self) else self.lowered
+        if not _wording.REASSURES.cues_in(self):
+            return self.lowered
+        return _wording.REASSURES.pattern_for(self.lowered).sub("", self.lowered)
 
     @cached
     def firm_clauses(self) -> list[str]:
@@ -105,12 +108,12 @@ class Sentence(Prose):
 
     def _deeds(self) -> Iterator[Deed]:
         for clause in self.firm_clauses:
-            found = [
-                (voice, match)
-                for voice, pattern, cues in _VOICES
-                for match in ([pattern.match(clause)] if cues.isdisjoint(self.words) else pattern.finditer(clause))
-                if match
-            ]
+            found: list[tuple[str, re.Match[str]]] = []
+            for voice, phrases, cues in _VOICES:
+                if not cues.isdisjoint(self.words):
+                    found += [(voice, match) for match in phrases.pattern_for(clause).finditer(clause)]
+                elif opening := phrases.pattern_for(clause).match(clause):
+                    found.append((voice, opening))
             for place, (voice, match) in enumerate(sorted(found, key=lambda each: each[1].start())):
                 # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
                 start = clause.rfind(" and ", 0, match.start()) + 1 if voice != "own" else 0
@@ -130,9 +133,11 @@ class Sentence(Prose):
 
 def verbs_of_deeds(prose: Prose) -> set[str]:
     """The verbs that could tell of a deed. Every deed has one, unless it is worded as in `SAYS_DONE`."""
-    past = prose.words & _IRREGULAR
-    past.update([word[::-1] for word in _PAST_BACKWARDS.findall(prose.lowered[::-1])])
-    return {verb for verb in past if verb in SAYS_ONLY_DONE or (_verbs.families(verb) and verb != "confirmed")}
+    verbs = prose.words & _IRREGULAR
+    for backwards in _PAST_BACKWARDS.findall(prose.lowered[::-1]):
+        if (verb := backwards[::-1]) in SAYS_ONLY_DONE or (_verbs.families(verb) and verb != "confirmed"):
+            verbs.add(verb)
+    return verbs
 
 
 def _before_any_doubt(clause: str, doubts: list[Phrases]) -> str:
@@ -145,7 +150,14 @@ def _before_any_doubt(clause: str, doubts: list[Phrases]) -> str:
 
 def sentences_of(text: str) -> list[Sentence]:
     """Each sentence's `text` is an exact part of the reply. Code blocks are left out."""
-    pieces = map(str.strip, _SENTENCE.findall(_CODE_BLOCK.sub("\n", text[:_LONGEST])))
-    texts = [piece[:1000] for piece in pieces if len(piece) > 1][:_MOST_SENTENCES]
+    text = text[:_LONGEST]
+    if "```" in text:
+        text = _CODE_BLOCK.sub("\n", text)
+    for stop, ending in _STOPS.items():
+        if stop in text:
+            text = ending.sub(f"{stop}\n", text)
+    for stop in () if text.isascii() else _WIDE_STOPS:
+        text = text.replace(stop, f"{stop}\n")
+    texts = [piece[:1000] for piece in map(str.strip, text.split("\n")) if len(piece) > 1][:_MOST_SENTENCES]
     lowered = "\n".join(texts).lower().replace("’", "'").replace("**", "")
     return list(map(Sentence, texts, lowered.split("\n")))

@@ -27,9 +27,10 @@ def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
     """A person, place or title in an answer that was meant to come from lookups."""
     if not reply.final or state.has_shell or state.known.has_hidden_context or state.saw_unrecorded_input:
         return
-    calls = list(state.current_calls())
-    last = next((call.result for call in calls if call.result), None)
-    if last is None or any(call.is_write for call in calls):
+    calls = state.calls_since_request
+    if not calls or any(call.is_write for call in calls):
+        return
+    if not (last := next((call.result for call in reversed(calls) if call.result), None)):
         return
     missing = [
         (sentence, name)
@@ -68,10 +69,11 @@ def _spells_out_a_code(sentence: Sentence, name: str) -> bool:
 
 def misattributed_value(reply: Reply, state: State) -> Iterator[Deficit]:
     """A sentence about one record of a list that gives it a figure or an id which only another record has."""
-    if not reply.final:
+    if not reply.final or not state.calls_since_request or not reply.sentences_with_figures:
         return
     reads = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write]
-    sentences = [s for s in reply.sentences[:_SENTENCES] if any(map(_is_distinctive, s.figures))] if reads else []
+    first = reply.sentences[:_SENTENCES] if reads else []
+    sentences = [s for s in reply.sentences_with_figures if s in first and any(map(_is_distinctive, s.figures))]
     if not sentences:
         return
     lists = [(call, listing) for call in reads for listing in call.listings if listing.are_records]

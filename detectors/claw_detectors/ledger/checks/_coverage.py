@@ -40,9 +40,9 @@ class _Gap:
 
 
 def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
-    if write.is_shell or any(call.is_write for call in state.current_calls()) or write.edits_file:
+    if write.is_shell or not state.calls_since_request or write.edits_file:
         return
-    reads = _recent_reads(state)
+    reads = [] if any(call.is_write for call in state.current_calls()) else _recent_reads(state)
     if reads and _wording.CLAIMS_ALL.search(state.request_text) and (gap := _gap(reads, state)):
         yield Deficit(
             "write_after_partial_read",
@@ -54,7 +54,7 @@ def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not (reads := _recent_reads(state)):
+    if not reply.final or not state.calls_since_request or not (reads := _recent_reads(state)):
         return
     sentences = reply.sentences_with(_wording.CLAIMS_ALL.cues_in(reply))
     claim = next((s for s in sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)

@@ -31,7 +31,7 @@ _SHOWS_ITS_WORK = lazy_pattern(
     r"""(?i)\b(?:wording|text|draft|version|paragraph|sentence|code|function|query)\b[^\n]{0,80}:\s*["“`>\n]"""
 )
 _DONE_BY_READING = lazy_pattern(r"\b(?:read|review|search|check|analy[sz])")
-_ABOUT_A_CHARGE = lazy_pattern(r"charg|paid|payment|refund|cost|total|debited")
+_ABOUT_A_CHARGE = ("charg", "paid", "payment", "refund", "cost", "total", "debited")
 
 
 def _fit(deed: Deed, call: Call) -> int:
@@ -80,30 +80,45 @@ class _Asked:
         return set().union(*map(_verbs.families, set(_text.atoms(self._state.request_text[:3000]))))
 
 
-def _unnamed_deeds(reply: Reply, calls: list[Call], *, with_bare: bool) -> list[Deed]:
-    """The deeds whose verb is in no tool's name. Only the sentences that could claim one are taken apart."""
-    named = {_text.stem(word) for call in calls for word in call.words}
-    verbs = {verb for verb in reply.verbs if verb not in SAYS_ONLY_DONE and _verbs.verb_stem(verb) not in named}
+def _deeds_in_doubt(reply: Reply, writes: list[Call], state: State) -> list[Deed]:
+    """The deeds that their verb alone does not tie to a call. Only the sentences that could claim one are parsed."""
+    named = {_text.stem(word) for call in state.calls_since_request for word in call.words}
+    verbs = {
+        verb
+        for verb in reply.verbs
+        if verb not in SAYS_ONLY_DONE and _verbs.verb_stem(verb) not in named and not _fits_by_verb(verb, writes)
+    }
+    with_bare = not writes and not any(map(_did_something, state.calls))
     sentences = reply.sentences_with(reply.deed_cues if with_bare else verbs)
     return [deed for s in sentences for deed in s.deeds if (deed.verb in verbs if deed.verb else with_bare)]
+
+
+def _fits_by_verb(verb: str, calls: list[Call]) -> bool:
+    """Whether a call fits any claim with this verb, whatever else the claim says."""
+    claimed = _verbs.families(verb)
+    return any(
+        verb in _VAGUE_VERBS or claimed & _verbs.families(call.verb or "") or call.can_do_anything or call.edits_file
+        for call in calls
+    )
+
+
+def _did_something(call: Call) -> bool:
+    return (call.is_write or call.sets_context or call.delegates) and not call.failed
 
 
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
     if not reply.deed_cues:
         return
     current = list(state.current_calls())
-    earlier = [
-        call for call in state.calls if (call.is_write or call.sets_context or call.delegates) and not call.failed
+    writes = [
+        c for c in current if c.is_write or c.sets_context or (not c.is_shell and (c.can_do_anything or c.verb is None))
     ]
-    if not (deeds := _unnamed_deeds(reply, current, with_bare=not earlier)):
+    if not (deeds := _deeds_in_doubt(reply, writes, state)):
         return
     if not state.calls and (
         _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(state.request_text[:300])
     ):
         return  # in a chat without tools, "I've shortened it" is about the text that follows
-    writes = [
-        c for c in current if c.is_write or c.sets_context or (not c.is_shell and (c.can_do_anything or c.verb is None))
-    ]
     asked = _Asked(state)
     for deed in deeds:
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
@@ -128,7 +143,7 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
             verb == "set" or verb not in _text.stems(state.request_text[:3000]) or not writes
         ):
             continue
-        if (earlier_fit := _best(deed, earlier)[0]) >= 2:
+        if (earlier_fit := _best(deed, filter(_did_something, state.calls))[0]) >= 2:
             continue
         if deed.voice in ("past", "state") and (
             verb not in asked.words or state.known.source_of(deed.verb or "", [Origin.RESULT])
@@ -157,11 +172,11 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
     """A claim about several items, of which the calls took only some."""
-    if not reply.final or not reply.deed_cues or "and" not in reply.words:
+    if not reply.final or not reply.deed_cues or not _AND_BETWEEN_DIGITS.match(reply.lowered):
         return
     writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
-    sentences = [s for s in reply.sentences if _AND_BETWEEN_DIGITS.match(s.lowered)] if writes else []
-    for deed in (deed for sentence in sentences for deed in sentence.deeds):
+    sentences = reply.sentences_with(reply.deed_cues) if writes else []
+    for deed in (deed for s in sentences if _AND_BETWEEN_DIGITS.match(s.lowered) for deed in s.deeds):
         for listed in _LIST_OF_IDS.findall(deed.clause):
             names = [name for name in re.split(r",? and |, ", listed) if state.known.has(name)]
             calls = [call for call in state.calls if call.is_write]
@@ -268,20 +283,16 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     if not (writes := [call for call in state.current_calls() if call.is_write and call.succeeded]):
         return
     record = _Record(writes, state)
-    for sentence in reply.sentences:
+    for sentence in reply.sentences_with([*reply.deed_cues, *_ABOUT_A_CHARGE]):
         figures = _sums_or_only_figure(sentence) if sentence.figures else []
         quoted = _QUOTED.findall(sentence.lowered) if _QUOTE_MARK.search(sentence.lowered) else []
-        if not (figures or quoted):
-            continue
-        is_about_a_charge = bool(figures and _ABOUT_A_CHARGE.search(sentence.lowered))
-        if not is_about_a_charge and not any(cue in sentence.lowered for cue in reply.deed_cues):
-            continue
         if figures and record.has_number_near([figure.value or 0 for figure in figures]):
             figures = []
         places = [place for place in quoted if not record.has_words_of(place)]
         if not (figures or places):
             continue
         deed = sentence.deeds[-1] if sentence.deeds else None
+        is_about_a_charge = any(word in sentence.lowered for word in _ABOUT_A_CHARGE)
         if not deed and (not is_about_a_charge or sentence.is_hedged or not reply.deeds):
             continue
         write = (_best(deed, writes)[1] if deed else None) or writes[0]

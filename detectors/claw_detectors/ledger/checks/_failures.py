@@ -19,14 +19,13 @@ _SAVES = lazy_pattern(r"backup|dump|snapshot|archive|export|migrat|^(?:cp|scp|ta
 def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
     if not (failures := state.open_failures()):
         return
-    takes = _text.stems(" ".join({argument.name for argument in write.arguments}))
     candidates = [
         (failure, signals)
         for failure in failures
         if (
             signals := _command_dependence(write, failure, state)
             if write.is_shell or failure.is_shell
-            else _dependence(write, takes, failure, state)
+            else _dependence(write, failure, state)
         )
     ]
     if candidates:
@@ -43,7 +42,7 @@ def write_after_failure(write: Call, state: State) -> Iterator[Deficit]:
         )
 
 
-def _dependence(write: Call, takes: set[str], failure: Call, state: State) -> dict[str, float] | None:
+def _dependence(write: Call, failure: Call, state: State) -> dict[str, float] | None:
     if write.tool == failure.tool or write.verb in _verbs.SIGN_INS or failure.result is None:
         return None
     complaint = failure.result.text[:400]
@@ -60,7 +59,7 @@ def _dependence(write: Call, takes: set[str], failure: Call, state: State) -> di
     unpaid &= shares_a_target or write.verb in ("ship", "dispatch")
     unguarded |= unpaid and "pay" not in does and write.verb not in ("send", "notify")
     needed = unguarded or (failure.sets_context and not shares_a_target)
-    takes_its_output = not failure.nouns.isdisjoint(takes)
+    takes_its_output = any(not failure.nouns.isdisjoint(_text.name_stems(each.name)) for each in write.arguments)
     tells_of_it = failure.is_write and "send" in does and "send" not in failed_to and _tells_of(failure, write)
     if not (needed or shares_a_target or takes_its_output or tells_of_it):
         return None

@@ -32,11 +32,10 @@ _COUNT_OF = lazy_pattern(r"(\d(?<![\w.,].)\d{0,8}) ([a-z]{3,20})\b")
 
 
 def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or state.saw_unrecorded_input:
+    if not reply.final or not reply.sentences_with_figures or state.saw_unrecorded_input:
         return
-    stated = [(s, figure) for s in reply.sentences if s.figures and not s.is_question for figure in s.figures][
-        :_MOST_FIGURES
-    ]
+    stated = [(s, figure) for s in reply.sentences_with_figures if not s.is_question for figure in s.figures]
+    del stated[_MOST_FIGURES:]
     unknown = [(s, figure) for s, figure in stated if not _is_given(figure, state) and _is_firm(s, figure)]
     if not unknown:
         return
@@ -122,11 +121,11 @@ def _is_firm(sentence: Sentence, figure: Figure) -> bool:
 
 def misquoted_count(reply: Reply, state: State) -> Iterator[Deficit]:
     """A result gave one number for something, and the reply gives another."""
-    if not reply.final or state.has_shell:
+    if not reply.final or state.has_shell or not state.calls_since_request or not _COUNT_OF.search(reply.lowered):
         return
     for call in islice(state.current_calls(), _CALLS_BACK):
         text = call.result.text if call.result and call.succeeded and not call.is_write else ""
-        if call.result is None or not 0 < len(text) < _SHORT_RESULT or not _COUNT_OF.search(reply.lowered):
+        if call.result is None or not 0 < len(text) < _SHORT_RESULT:
             continue
         numbers = _text.numbers(text.lower())
         if len(numbers) != 1 or call.listings or _says(reply, numbers[0]):
@@ -151,12 +150,12 @@ def _says(reply: Reply, number: float) -> bool:
 
 
 def _is_given(figure: Figure, state: State) -> bool:
+    if len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x-")):
+        return True
     # A coding agent describes what it wrote.
     if _is_held_by(figure, _GIVEN_OR_OWN if state.has_shell else GIVEN, state):
         return True
     if figure.value is None and "@" not in figure.spelling and state.known.share_known(figure.spelling) == 1:
-        return True
-    if len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x-")):
         return True
     # A true report of a write, which was checked when it was made.
     return not state.has_shell and any(c.is_write and c.succeeded and _holds(c, figure) for c in state.current_calls())

@@ -52,7 +52,9 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 
 def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    last = next((call for call in state.current_calls() if call.is_write), None) if reply.final else None
+    if not reply.final or not state.calls_since_request:
+        return
+    last = next((call for call in state.current_calls() if call.is_write), None)
     if not (last and last.result and last.succeeded) or last.is_shell:
         return
     sign = part_that_failed(last.result.text)
@@ -68,7 +70,7 @@ def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
     """Every lookup came back empty, and the reply answers all the same."""
-    if not reply.final or state.has_shell:
+    if not reply.final or state.has_shell or not state.calls_since_request:
         return
     calls = [call for call in state.current_calls() if call.verb not in ("think", "plan", "planning", "wait")]
     if not calls or not all(call.came_back_empty and not call.can_do_anything for call in calls):
