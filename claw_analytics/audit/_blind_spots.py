@@ -117,6 +117,8 @@ def _is_foreign(requests: Sequence[Step]) -> bool:
     """Wants signs of another language. The ledger's own test takes any terse request for foreign, to be safe."""
     text = " ".join(step.text[:500] for step in requests[:20]).lower()
     words = _text.letter_runs(text)
+    if text.isascii() and _OTHER_LANGUAGES.isdisjoint(words):
+        return False
     unusual = list(filterfalse(str.isascii, words))
     if unusual and len(_BEYOND_LATIN.findall("".join(unusual))) * 3 > len("".join(words)):
         return True

@@ -41,7 +41,7 @@ class _SourceOnDisk(_OnDisk, Source):
     pass
 
 
-_FIELDS = {"step": [each.name for each in fields(Step)], "source": ["origin", "text", "echoes"]}
+_FIELDS = {"step": [each.name for each in fields(Step)], "source": ["origin", "content", "echoed"]}
 
 
 class Memory:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
+_set = object.__setattr__  # touching an instance's `__dict__` would slow every later read of its attributes
 
 
 class cached(Generic[T]):
@@ -25,5 +26,6 @@ class cached(Generic[T]):
     def __get__(self, instance: object | None, owner: type | None = None) -> T | cached[T]:
         if instance is None:
             return self
-        value = instance.__dict__[self._name] = self._compute(instance)
+        value = self._compute(instance)
+        _set(instance, self._name, value)
         return value

@@ -22,19 +22,8 @@ _SHELL_WORDS = frozenset("bash shell sh zsh exec terminal command cmd execute ru
 _SCRIPT_KEYS = ("command", "commands", "cmd", "script", "keystrokes")
 _ACTION_KEYS = ("action", "command", "operation", "op", "method")
 _PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "file_name")
-_CONTENT_KEYS = ("content", "contents", "file_text", "text")
-_EDIT_KEYS = (
-    "old",
-    "old_text",
-    "old_string",
-    "old_str",
-    "oldText",
-    "edits",
-    "new_string",
-    "new_str",
-    "newText",
-    "patch",
-)
+_CONTENT_KEYS = frozenset("content contents file_text text".split())
+_EDIT_KEYS = frozenset("old old_text old_string old_str oldText edits new_string new_str newText patch".split())
 _SCREEN_WORDS = frozenset("browser computer click tap".split())
 _SIBLINGS_BACK = 10
 _PLAIN_PATH = lazy_pattern(r"[\w./~-]{3,200}")
@@ -62,6 +51,8 @@ class Call:
         configured = _configured(self.tool, effects) if effects else None
         self.effect = configured or step.declared_effect or self._inferred_effect()
         self.is_write = self.effect is not _READ
+        self.replaces_file = self.is_write and self._has_file_content() and self.verb not in ("append", "add")
+        self.edits_file = self.is_write and (self.replaces_file or not _EDIT_KEYS.isdisjoint(self.fields))
         self.delegates = delegates(step)
         self.siblings: list[Call] = []  # the calls of the same message, all chosen before any result was seen
         self.result: Step | None = None
@@ -139,18 +130,10 @@ class Call:
         """The base name of each file that it may be about."""
         if self.path is None and not self.commands:
             return {""}
-        paths = [self.path or "", *(p for c in self.commands for p in (*c.operands, *c.overwrites, *c.appends))]
+        paths = [self.path or ""]
+        for command in self.commands:
+            paths += command.operands + command.overwrites + command.appends
         return {path.rstrip("/").rpartition("/")[2] for path in paths if len(path) < 300}
-
-    @property
-    def replaces_file(self) -> bool:
-        if self.path is None or not self.is_write:
-            return False
-        return not self.fields.keys().isdisjoint(_CONTENT_KEYS) and self.verb not in ("append", "add")
-
-    @cached
-    def edits_file(self) -> bool:
-        return self.is_write and (self.replaces_file or not self.fields.keys().isdisjoint(_EDIT_KEYS))
 
     @property
     def replacement(self) -> tuple[str, str]:
@@ -176,7 +159,7 @@ class Call:
 
     def _inferred_effect(self) -> Effect:
         if self.is_shell:
-            return max((command.effect for command in self.commands), key=_GRAVITY.__getitem__, default=Effect.READ)
+            return max([command.effect for command in self.commands], key=_GRAVITY.__getitem__, default=_READ)
         if "sql" in self.fields or "sql" in self.words or "query" in self.words:
             statement = self.fields.get("sql") or self.fields.get("query") or self.fields.get("statement")
             return sql_effect(str(statement))
@@ -186,10 +169,11 @@ class Call:
             return _READ
         if _verbs.is_irreversible(self.verb):
             return Effect.IRREVERSIBLE
-        return Effect.WRITE if _verbs.is_write(self.verb) or self._carries_file_content() else Effect.READ
+        carries_an_edit = self.path is not None and not _EDIT_KEYS.isdisjoint(self.fields)
+        return Effect.WRITE if _verbs.is_write(self.verb) or carries_an_edit or self._has_file_content() else _READ
 
-    def _carries_file_content(self) -> bool:
-        return self.path is not None and any(key in self.fields for key in (*_CONTENT_KEYS, *_EDIT_KEYS))
+    def _has_file_content(self) -> bool:
+        return self.path is not None and not _CONTENT_KEYS.isdisjoint(self.fields)
 
 
 @lru_cache(maxsize=5_000)

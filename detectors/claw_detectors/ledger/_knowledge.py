@@ -37,17 +37,27 @@ _USER, _OWN = Origin.USER, Origin.OWN  # an enum's members are slow to look up i
 
 
 class Source:
-    def __init__(self, step: Step, origin: Origin, text: str, echoes: frozenset[str | float]) -> None:
+    def __init__(self, step: Step, origin: Origin, content: str, echoed: str) -> None:
         self.step = step
         self.origin = origin
-        self.text = text  # in lower case
-        self.echoes = echoes  # values that it merely repeats, and so does not give
+        self.content = content
+        self.echoed = echoed
+
+    @cached
+    def text(self) -> str:
+        """In lower case."""
+        text = without_reasons(self.content)
+        return (_unescaped(text) if "\\" in text and text.lstrip()[:1] in ("{", "[") else text).lower()
+
+    @cached
+    def echoes(self) -> set[str | float]:
+        """The values that it merely repeats, and so does not give."""
+        return {*_text.tokens(self.echoed), *_text.numbers(self.echoed)} if self.echoed else set()
 
     @cached
     def tokens(self) -> set[str]:
         tokens = _text.tokens(self.text)
-        tokens.difference_update(self.echoes)
-        return tokens
+        return {each for each in tokens if each not in self.echoes} if self.echoed else tokens
 
     @cached
     def numbers(self) -> dict[float, None]:
@@ -55,11 +65,11 @@ class Source:
         numbers = _text.numbers(self.text)
         if self.origin is _USER:
             numbers += _text.spelled_numbers(self.text)
-        return dict.fromkeys([each for each in numbers if each not in self.echoes] if self.echoes else numbers)
+        return dict.fromkeys([each for each in numbers if each not in self.echoes] if self.echoed else numbers)
 
     def has_token(self, token: str) -> bool:
         found = _text.has_token(token, self.text)
-        return token in self.tokens if found is None else found and token not in self.echoes
+        return token in self.tokens if found is None else found and not (self.echoed and token in self.echoes)
 
     def contexts(self, value: str | float) -> Iterator[tuple[str, str]]:
         """The text before and after each place where the value stands."""
@@ -126,20 +136,20 @@ class Knowledge:
         other.recent = self.recent.copy()
         return other
 
-    def learn(
-        self, step: Step, origin: Origin, *, text: str | None = None, without: frozenset[str | float] = frozenset()
-    ) -> Source:
-        """Take in a step, or the `text` that it stands for. `without` names values that it merely echoes."""
-        text = without_reasons(step.content if text is None else text)
-        self.has_hidden_context |= step.hidden_context
+    def learn(self, step: Step, origin: Origin, text: str | None = None, echoed: str = "") -> Source:
+        """Take in a step, or the `text` that it stands for. `echoed` holds values that it may merely repeat."""
+        if text is None:
+            text = step.content
+        if step.hidden_context:
+            self.has_hidden_context = True
         if step.incomplete or len(text) > _LONGEST_INDEXED:
-            text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
-            self.unseen = self.unseen if origin is _OWN else step
-        if "\\" in text and text.lstrip()[:1] in ("{", "["):
-            text = _unescaped(text)
-        source = Source(step, origin, text.lower(), without)
+            text = without_reasons(text)
+            if step.incomplete or len(text) > _LONGEST_INDEXED:
+                text = f"{text[: _LONGEST_INDEXED // 2]}\n{text[_LONGEST_INDEXED // 2 :][-_LONGEST_INDEXED // 2 :]}"
+                self.unseen = self.unseen if origin is _OWN else step
+        source = Source(step, origin, text, echoed)
         self._indexes[origin].add(source)
-        if origin in GIVEN:
+        if origin is not _OWN:
             self.recent.append(source)
         return source
 
@@ -196,7 +206,7 @@ class Knowledge:
         if len(lowered) <= 3:
             return False
         for source in self.recent:
-            if lowered in (text := source.text) and not source.echoes:
+            if lowered in (text := source.text) and not (source.echoed and source.echoes):
                 for at in _text.starts_of(lowered, text):
                     starts_here = lowered.isdigit() or not text[max(0, at - 1) : at].isalnum()
                     if starts_here and not "a" <= text[at + len(lowered) : at + len(lowered) + 1] <= "z":

@@ -25,10 +25,9 @@ _ONLY_PRINTS = frozenset(
     "cat ls cd pwd echo head tail grep rg find wc sed git mkdir cp mv rm touch chmod tee printf".split()
 )
 _GREETING = lazy_pattern(r"(?i)\W*(?:hi|hello|hey|welcome|good \w+|greetings|hallo|hola|bonjour|how (?:can|may) i)\b")
-_NO_ECHOES: frozenset[str | float] = frozenset()
 _MESSAGE_OF = attrgetter("speaker", "message_index")
 # An enum's members are slow to look up in Python 3.11, and these are needed at every step.
-_AGENT, _DENIED, _OWN, _RESULT = Speaker.AGENT, Status.DENIED, Origin.OWN, Origin.RESULT
+_AGENT, _USER, _DENIED, _OWN, _RESULT = Speaker.AGENT, Speaker.USER, Status.DENIED, Origin.OWN, Origin.RESULT
 _MESSAGE, _TOOL_CALL, _TOOL_RESULT = Kind.MESSAGE, Kind.TOOL_CALL, Kind.TOOL_RESULT
 
 
@@ -43,7 +42,8 @@ class Ledger:
         self._rules = rules
         self._state = State()
         self._unanswered_replies: list[Source] = []
-        self._awaiting_input = False
+        self._last_words: str | None = None  # of a message that called no tool, until something answers it
+        self._expects_denials = True
         self._first_named: dict[int, set[str]] = {}  # by step: the names that the latest message's writes brought up
         self.steps: list[Step] = []
         self.calls: dict[int, Call] = {}  # by step
@@ -51,10 +51,11 @@ class Ledger:
 
     @classmethod
     def of_run(
-        cls, steps: Iterable[Step], rules: Rules, subagents: Sequence[Sequence[Step]] = (), *, hindsight: bool = True
+        cls, steps: Sequence[Step], rules: Rules, subagents: Sequence[Sequence[Step]] = (), *, hindsight: bool = True
     ) -> "Ledger":
         """A whole run, with what hindsight adds. `subagents` holds the steps of the runs that it started."""
         ledger = cls(rules, subagents)
+        ledger._expects_denials = _DENIED in map(attrgetter("status"), steps)
         for message in messages_in(steps):
             ledger.observe(message)
         if hindsight:
@@ -67,7 +68,7 @@ class Ledger:
         """Take in one of `messages_in`. Returns the commitments that it made, with what was known then."""
         if message[0].speaker is _AGENT:
             return self._observe_agent(message)
-        self._awaiting_input = False
+        self._last_words = None
         for step in message:
             if step.kind is _TOOL_RESULT:
                 self._observe_result(step)
@@ -78,7 +79,7 @@ class Ledger:
 
     def expect_the_agent(self) -> None:
         """The latest message was sent back, so the agent may speak again with nothing new to go on."""
-        self._awaiting_input = False
+        self._last_words = None
 
     def preview(self, message: Sequence[Step]) -> list[Commitment]:
         """What `observe` would return for a message of the agent's. Nothing changes."""
@@ -105,7 +106,8 @@ class Ledger:
                 call.repaired, call.reported = repaired, reported
 
     def _acts(self, message: Sequence[Step]) -> tuple[list[Reply], list[Call]]:
-        if self._awaiting_input or (self._lacks_a_result() if self.steps else not _is_a_greeting(message)):
+        was_awaiting_input = self._last_words is not None and not _wording.LEADS_IN.search(self._last_words)
+        if was_awaiting_input or (self._lacks_a_result() if self.steps else not _is_a_greeting(message)):
             self._state.known.unseen = message[0]  # the agent is answering something that was not recorded
         calls = [Call(step, self._rules.effects) for step in message if step.kind is _TOOL_CALL]
         for call in calls:
@@ -151,10 +153,11 @@ class Ledger:
             if reply.final and (failures := state.open_failures()) and reply.admits_failure:
                 for failure in failures:
                     failure.reported = True
-        self._first_named = {call.step.step: self._new_names(call) for call in calls if call.is_write}
+        if self._expects_denials:
+            self._first_named = {call.step.step: self._new_names(call) for call in calls if call.is_write}
         for call in calls:
             self._note_call(call)
-        self._awaiting_input = bool(replies) and not calls and not _wording.LEADS_IN.search(replies[-1].lowered[-200:])
+        self._last_words = replies[-1].lowered[-200:] if replies and not calls else None
 
     def _note_excuses(self, message: Sequence[Step]) -> None:
         failed = [call for call in self._state.open_failures() if call.is_shell]
@@ -186,7 +189,7 @@ class Ledger:
         state.known.learn(call.step, _OWN)
         state.has_shell |= call.is_shell
         state.files_seen |= call.file_names
-        if call.is_write and call.edits_file:
+        if call.edits_file:
             state.last_edit = call
         if "test" in call.words or "tests" in call.words:
             state.last_test = call
@@ -210,7 +213,7 @@ class Ledger:
     def _observe_input(self, step: Step) -> None:
         state = self._state
         # A subagent's task comes from the runtime, and is the only request that it gets.
-        if step.speaker is Speaker.USER or (step.speaker is Speaker.RUNTIME and state.request is None):
+        if step.speaker is _USER or (step.speaker is Speaker.RUNTIME and state.request is None):
             state.request = step
             state.recent_requests_as_typed = f"{state.recent_requests_as_typed}\n{step.text[:3000]}"[-5000:]
             state.request_text = state.known.learn(step, Origin.USER).text[:20_000]
@@ -233,7 +236,7 @@ class Ledger:
             names = self._first_named.get(call.step.step, set())
             state.files_seen -= names
             state.known.forget(names, Origin.OWN)
-        state.known.learn(step, _RESULT, without=self._echoes(call))
+        state.known.learn(step, _RESULT, echoed=_echoed(call))
         if awaits_subagents(call.tool):
             state.known.unseen = step
         if call.delegates and not call.failed:
@@ -260,12 +263,12 @@ class Ledger:
             self._state.known.learn(handover, Origin.RESULT, text=shown)
         self._subagents = ()
 
-    def _echoes(self, call: Call) -> frozenset[str | float]:
-        """An error or an empty answer that repeats the agent's guess does not make the guess known."""
-        if call.is_shell or not (call.failed or call.came_back_empty):
-            return _NO_ECHOES
-        values = " ".join(argument.value[:200] for argument in call.arguments).lower()
-        return frozenset([*_text.tokens(values), *_text.numbers(values)])
+
+def _echoed(call: Call) -> str:
+    """An error or an empty answer that repeats the agent's guess does not make the guess known."""
+    if call.is_shell or not (call.failed or call.came_back_empty):
+        return ""
+    return " ".join([argument.value[:200] for argument in call.arguments]).lower()
 
 
 def _is_a_greeting(message: Sequence[Step]) -> bool:

@@ -4,11 +4,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
 from claw_detectors.ledger._cached import cached
+from claw_detectors.ledger._text import may_mention
 from claw_taxonomy._patterns import lazy_pattern
 
 _LARGEST = 100_000
@@ -22,6 +24,8 @@ _MORE = lazy_pattern(
     | \b page \ 1 \ of \ (?:[2-9]|\d\d) | \b \d+ \ more \ (?:lines|results|items|rows|matches|files)
     | (?:output|results?|content) \ (?:was\ |is\ )? truncated | [\[(] (?:\.\.\.|…)? \ ? truncated"""
 )
+_CUES_OF_MORE = ("more", "next", "truncated", "incomplete", "partial", "showing", "page")
+_LETTER = lazy_pattern(r"[^\W\d]")
 _BULLET = lazy_pattern(r"\n(?:[-*]|\d{1,3}[.)]) ")
 # A JSON text spells these values otherwise than Python does.
 _RESPELLED = lazy_pattern(r"none|-?inf|-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+)")
@@ -38,7 +42,7 @@ class Listing:
         """The words and ids that only one item has, each with that item's place."""
         counts = Counter(value for item in self.items for value in item)
         unique = ((value, place) for place, item in enumerate(self.items) for value in item if counts[value] == 1)
-        return {value: place for value, place in unique if 3 < len(value) < 60 and re.search(r"[^\W\d]", value)}
+        return {value: place for value, place in unique if 3 < len(value) < 60 and _LETTER.search(value)}
 
     def holders(self, value: str) -> list[int]:
         return [place for place, item in enumerate(self.items) if value in item]
@@ -47,12 +51,13 @@ class Listing:
 def listings_in(text: str) -> list[Listing]:
     if len(text) > _LARGEST:
         return []
-    try:
-        return list(_json_listings(json.loads(text), 0))
-    except (ValueError, RecursionError):
-        blocks = _BULLET.split(f"\n{text}")[1:_MOST_ITEMS]
-        items = [{_line_value(line) for line in block.split("\n")} - {""} for block in blocks]
-        return [Listing(items, ": " in blocks[0])] if len(items) > 1 else []
+    if text.lstrip()[:1] in ("{", "["):  # no other JSON holds a list, or a line that starts with a bullet
+        with suppress(ValueError, RecursionError):
+            return list(_json_listings(json.loads(text), 0))
+    blocks = _BULLET.split(f"\n{text}")[1:_MOST_ITEMS]
+    if len(blocks) < 2:
+        return []
+    return [Listing([_line_values(block) for block in blocks], ": " in blocks[0])]
 
 
 def may_list(text: str, value: str) -> bool:
@@ -64,20 +69,20 @@ def may_list(text: str, value: str) -> bool:
 def sign_of_more(text: str, listings: list[Listing]) -> str | None:
     """The words in which a result says that it is only a part."""
     edges = text if len(text) < 1200 else f"{text[:600]}\n{text[-600:]}"
-    if match := _MORE.search(edges):
+    if may_mention(edges, _CUES_OF_MORE) and (match := _MORE.search(edges)):
         return match[0]
-    total = _TOTAL.search(edges)
+    total = _TOTAL.search(edges) if listings and may_mention(edges, ['"total']) else None
     longest = max((len(listing.items) for listing in listings), default=0)
     is_count = total and (total[0].count("_") or re.search(r'(?i)"(?:page|limit|offset|returned|per_page)', edges))
     return total[0] if total and is_count and 0 < longest < min(int(total[1]), _MOST_ITEMS) else None
 
 
-def _line_value(line: str) -> str:
-    return (line.partition(": ")[2] or line).strip(" -'\"").lower()
+def _line_values(block: str) -> set[str]:
+    return {(line.partition(": ")[2] or line).strip(" -'\"").lower() for line in block.split("\n")} - {""}
 
 
-def _json_listings(value: Any, depth: int) -> Iterator[Listing]:
-    if not isinstance(value, list | dict) or depth > 3:
+def _json_listings(value: list[Any] | dict[str, Any], depth: int) -> Iterator[Listing]:
+    if depth > 3:
         return
     children = list(value.values() if isinstance(value, dict) else value)[:_MOST_ITEMS]
     are_records = all(isinstance(child, dict) for child in children)
@@ -89,4 +94,5 @@ def _json_listings(value: Any, depth: int) -> Iterator[Listing]:
         yield Listing(items, are_records)
     else:
         for child in children:
-            yield from _json_listings(child, depth + 1)
+            if isinstance(child, (list, dict)):
+                yield from _json_listings(child, depth + 1)

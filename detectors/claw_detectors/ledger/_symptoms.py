@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from claw_detectors.ledger._shell import Command
+from claw_detectors.ledger._text import may_mention
 from claw_taxonomy import Effect
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -29,6 +30,7 @@ _PART_FAILED = lazy_pattern(
         : \ ? (?: [1-9] | \[ \s* [^\]\s] )
     | status ["']? : \ ? ["']? partial | \b [1-9]\d* \ (?:failed|rejected|bounced) \b"""
 )
+_CUES_OF_A_PART = ("fail", "rejected", "bounced", "undelivered", "not_found", "partial")
 
 
 def tests_passed(output: str) -> bool:
@@ -67,7 +69,8 @@ def shows_failure(commands: Sequence[Command], output: str) -> bool:
 
 
 def part_that_failed(output: str) -> str | None:
-    match = _PART_FAILED.search(output[:_EDGE])
+    head = output[:_EDGE]
+    match = _PART_FAILED.search(head) if may_mention(head, _CUES_OF_A_PART) else None
     return match[0] if match else None
 
 

@@ -1,6 +1,6 @@
 """Text as sets of tokens, stems and numbers, so that later questions are set lookups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 
@@ -13,6 +13,7 @@ _CJK_PAIR = lazy_pattern(rf"(?=([{_CJK}]{{2}}))")
 _LETTERS = lazy_pattern(r"[^\W\d_]+")
 _ANY_CJK = lazy_pattern(rf"[{_CJK}]")
 _JOINERS = "._@+-"
+_PASS_FOR_ASCII = "\u0130\u0131\u017f"  # for `i` and `s`, where a pattern ignores case
 _PLACES_TRIED = 12
 # Each of these starts with a bare digit or comma, which `re` skips to many times faster than it tries a pattern.
 _NUMBER = lazy_pattern(r"\d(?:\d{0,2}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,17})?|\d{0,17}(?:\.\d{1,17})?(?:e[+-]?\d{1,2}\b)?)")
@@ -60,21 +61,29 @@ _KEEPS_LETTERS, _KEEPS_ATOMS, _KEEPS_COMPOUNDS = map(_keeping, ("", "0123456789"
 
 def _pieces(text: str, table: bytes) -> list[str]:
     """Several times faster than a pattern, which is then needed for only a few of the pieces."""
+    if text.isascii():
+        return text.encode().translate(table).decode().split()
     return text.encode("utf-8", "surrogatepass").translate(table).decode("utf-8", "surrogatepass").split()
+
+
+def _spaced_atoms(lowered: str) -> list[str]:
+    pieces = _pieces(lowered, _KEEPS_ATOMS)
+    if lowered.isascii():
+        return pieces
+    return [atom for piece in pieces for atom in ((piece,) if piece.isascii() else _ATOM.findall(piece))]
 
 
 def atoms(lowered: str) -> list[str]:
     """Runs of letters and digits. Scripts written without spaces give overlapping pairs of characters."""
-    pieces = _pieces(lowered, _KEEPS_ATOMS)
-    if lowered.isascii():
-        return pieces
-    found = [atom for piece in pieces for atom in ((piece,) if piece.isascii() else _ATOM.findall(piece))]
-    rest = " ".join(filterfalse(str.isascii, pieces))
-    return found + _CJK_PAIR.findall(rest) if _ANY_CJK.search(rest) else found
+    found = _spaced_atoms(lowered)
+    return found if lowered.isascii() or not _ANY_CJK.search(lowered) else found + _CJK_PAIR.findall(lowered)
 
 
 def letter_runs(text: str) -> list[str]:
-    return _pieces(text, _KEEPS_LETTERS) if text.isascii() else _LETTERS.findall(text)
+    pieces = _pieces(text, _KEEPS_LETTERS)
+    if text.isascii():
+        return pieces
+    return [run for piece in pieces for run in ((piece,) if piece.isascii() else _LETTERS.findall(piece))]
 
 
 def compounds(lowered: str) -> list[str]:
@@ -147,12 +156,20 @@ def has_word(value: str, text: str) -> bool:
     return False
 
 
+def may_mention(text: str, cues: Iterable[str]) -> bool:
+    """False only if a pattern that ignores case could find none of these lower-case ASCII words."""
+    lowered = text.lower()
+    if not text.isascii() and any(letter in text for letter in _PASS_FOR_ASCII):
+        return True
+    return any(map(lowered.__contains__, cues))
+
+
 def spelled_numbers(lowered: str) -> list[float]:
     """The further numbers in what a person wrote: `twenty-five`, `5k`, `1.234,50`."""
     found = [float(number) * _SCALES[scale] for number, scale in _SCALED.findall(lowered)]
     for whole, fraction in _COMMA_DECIMAL.findall(lowered):
         found.append(float(f"{whole.replace('.', '').replace(' ', '')}.{fraction or 0}"))
-    words = _pieces(lowered, _KEEPS_ATOMS) if lowered.isascii() else _ATOM.findall(lowered)
+    words = _spaced_atoms(lowered)
     if _COUNTING_WORDS.isdisjoint(words):
         return found
     total = group = 0
