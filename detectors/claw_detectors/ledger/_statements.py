@@ -38,10 +38,10 @@ _SUBJECT = r"(?:(?!(?:is|are|been|now|i|we|you|they|have|has)\b)[\w#-]+ )"
 _PAST_DEED = Phrases(rf"\b(?:was|were) {_ADVERBS}{_PAST}|^{_SUBJECT}{{1,3}}{_PAST}[.!]$|^{_SUBJECT}{_PAST} to\b")
 # Each with the words without which it can match only at the start of a clause.
 _VOICES = (
-    ("own", _OWN_DEED, frozenset(["i", "we", "successfully"])),
-    ("passive", _PASSIVE_DEED, frozenset(["been", "now", "re"])),
-    ("past", _PAST_DEED, frozenset(["was", "were"])),
-    ("state", _STATE, frozenset(["is", "are"])),
+    ("own", _OWN_DEED, ("i ", "i'", "we ", "we'", "successfully")),
+    ("passive", _PASSIVE_DEED, ("been ", "now ", "you're ")),
+    ("past", _PAST_DEED, ("was ", "were ")),
+    ("state", _STATE, ("is ", "are ")),
 )
 SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", "executed", "applied")
 _FURTHER_DEED = lazy_pattern(rf"(?:,|\band) {_ADVERBS}{_PAST}")
@@ -110,7 +110,7 @@ class Sentence(Prose):
         for clause in self.firm_clauses:
             found: list[tuple[str, re.Match[str]]] = []
             for voice, phrases, cues in _VOICES:
-                if not cues.isdisjoint(self.words):
+                if any(map(clause.__contains__, cues)):
                     found += [(voice, match) for match in phrases.pattern_for(clause).finditer(clause)]
                 elif opening := phrases.pattern_for(clause).match(clause):
                     found.append((voice, opening))
