@@ -1,12 +1,10 @@
 """How agents and users phrase things. English is covered best."""
 
-import re
-
-from claw_taxonomy._patterns import lazy_pattern
+from claw_detectors.ledger._phrases import Phrases
 
 
-def _any(*alternatives: str) -> re.Pattern[str]:
-    return lazy_pattern("|".join(alternatives))
+def _any(*alternatives: str) -> Phrases:
+    return Phrases("|".join(alternatives))
 
 
 # Every pattern is matched against lower-case text.
@@ -114,8 +112,8 @@ _ENGLISH = _any(r"\b(?:the|my|me|to|and|for|of|it|please|you|this|that|with|on|f
 
 def is_foreign(lowered: str) -> bool:
     """Whether a request is in a language whose number words and names the ledger cannot match to a call's values."""
-    words = lowered[:2000].split()
-    letters = [character for character in lowered[:200] if character.isalpha()]
+    words = lowered[:2000].split(maxsplit=4)
+    letters = [] if lowered.isascii() else [character for character in lowered[:200] if character.isalpha()]
     is_other_script = sum(character > "\u024f" for character in letters) * 3 > len(letters)
     return is_other_script or (len(words) > 3 and not _ENGLISH.search(lowered[:2000]))
 
