@@ -11,7 +11,7 @@ from claw_analytics.readers._fields import encodable
 from claw_analytics.readers._harbor import Harbor, Trial
 from claw_analytics.readers._opening import Opened, Opener, is_our_fault, reporting_faults
 from claw_analytics.readers._plugins import Plugin, installed_plugins
-from claw_analytics.readers._source import Problem, Source, run_name
+from claw_analytics.readers._source import Problem, Reader, Source, run_name
 from claw_analytics.readers._trial_copies import TrialCopies
 from claw_taxonomy import InputError, Trajectory
 
@@ -28,6 +28,9 @@ class TraceFiles:
         self.formats = sorted({*own, *(plugin.name for plugin in self.plugins)})
         if self.format is not None and self.format not in self.formats:
             raise InputError(f"there is no format called {format!r}; the formats are: {', '.join(self.formats)}")
+        self._sidecar_tests = [
+            reader.passes_over for reader in self.opener.readers if type(reader).passes_over is not Reader.passes_over
+        ]
         self._harbor = Harbor(problems)
         self._copies: Counter[tuple[str, str]] = Counter()
         self._trial_copies = TrialCopies()
@@ -38,7 +41,10 @@ class TraceFiles:
 
     def is_sidecar(self, path: Path) -> bool:
         source = Source(path, [], self._inputs)
-        return any(reader.passes_over(source) for reader in self.opener.readers)
+        for passes_over in self._sidecar_tests:  # noqa: SIM110 (a generator costs more than most of the tests)
+            if passes_over(source):
+                return True
+        return False
 
     def plugin_for(self, source: Source) -> Plugin | None:
         format = self.format
@@ -91,7 +97,7 @@ class TraceFiles:
             if not run.steps:
                 return
             self._forced[run.source_path] = True
-        trial = self._harbor.trial_of(Path(run.source_path))
+        trial = self._harbor.trial_of(run.source_path)
         run.key = key_of(run, trial)
         if is_nameless(run):
             # With no id of their own, equal records in one file are repeated trials, not copies.
@@ -126,5 +132,5 @@ def key_of(run: Trajectory, trial: Trial | None = None) -> str:
     identity = (run.trajectory_id, run.model, run.task_id, trial.name if trial else run.trial, run.passed, run.reward)
     digest = hashlib.blake2b("\0".join(map(str, identity)).encode(), digest_size=8)
     for step in run.steps:
-        digest.update(f"\0{step.tool}\0{step.call_id}\0{step.time}\0{step.content}".encode())
+        digest.update(f"\0{step.tool!s}\0{step.call_id!s}\0{step.time!s}\0{step.content}".encode())
     return digest.hexdigest()

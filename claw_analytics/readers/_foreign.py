@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from claw_analytics.readers._fields import as_dict, as_list
+from claw_analytics.readers._fields import as_dict
 
 
 def foreign_messages(messages: Sequence[Any]) -> str | None:
-    for message in map(as_dict, messages):
-        content = message.get("content")
-        if any("toolUse" in as_dict(block) for block in as_list(content)):
+    for message in messages:
+        if not isinstance(message, dict) or not isinstance(content := message.get("content"), list):
+            continue
+        if any("toolUse" in as_dict(block) for block in content):
             return "Bedrock Converse messages"
-        if any(as_dict(block).get("type") == "tool-call" for block in as_list(content)):
+        if any(as_dict(block).get("type") == "tool-call" for block in content):
             return "Vercel AI SDK messages"
     return None

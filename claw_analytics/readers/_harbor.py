@@ -44,17 +44,20 @@ class Harbor:
 
     def __init__(self, problems: list[Problem]) -> None:
         self._problems = problems
-        self._trials: dict[Path, Trial | None] = {}
+        self._trials: dict[str, Trial | None] = {}
         self._job_rewards: dict[Path, dict[str, Any]] = {}
 
-    def trial_of(self, path: Path) -> Trial | None:
-        return self._trial_at(Path(os.path.abspath(path)).parent)  # noqa: PTH100 (a link stays in its own trial)
+    def trial_of(self, path: str | Path) -> Trial | None:
+        return self._trial_at(os.path.dirname(os.path.abspath(path)))  # noqa: PTH100, PTH120 (a link stays in its trial)
 
-    def _trial_at(self, folder: Path) -> Trial | None:
-        if folder not in self._trials:
-            own = self._examine(folder) if os.path.isdir(folder / "agent") else None  # noqa: PTH112 (never raises)
-            self._trials[folder] = own or (self._trial_at(folder.parent) if folder.parent != folder else None)
-        return self._trials[folder]
+    def _trial_at(self, folder: str) -> Trial | None:
+        """Every file is asked about, so this works on strings, which cost a tenth as much as paths."""
+        key = os.path.normcase(folder)
+        if key not in self._trials:
+            has_agent = os.path.isdir(os.path.join(folder, "agent"))  # noqa: PTH112, PTH118
+            own, outer = self._examine(Path(folder)) if has_agent else None, os.path.dirname(folder)  # noqa: PTH120
+            self._trials[key] = own or (self._trial_at(outer) if outer != folder else None)
+        return self._trials[key]
 
     def _examine(self, folder: Path) -> Trial | None:
         is_step = folder.parent.name == "steps"

@@ -33,13 +33,17 @@ def add_message(transcript: Transcript, message: dict[str, Any], *, speaker: Spe
     reasoning = message.get("reasoning_content") or message.get("reasoning")
     if isinstance(reasoning, str):
         transcript.say(speaker, as_text(reasoning), kind=Kind.THINKING)
-    _add_content(transcript, speaker, message.get("content") or message.get("refusal"))
-    for call in as_list(message.get("tool_calls")):
+    content = message.get("content") or message.get("refusal")
+    if isinstance(content, str):
+        _add_text(transcript, speaker, as_text(content), False)
+    elif content is not None:
+        _add_content(transcript, speaker, content)
+    for call in as_list(message["tool_calls"]) if "tool_calls" in message else ():
         call = as_dict(call)
         function = as_dict(call.get("function") or call.get("custom")) or call
-        arguments = function.get("arguments", function.get("args", function.get("input")))
+        arguments = function["arguments"] if "arguments" in function else function.get("args", function.get("input"))
         transcript.call(function.get("name") or call.get("function"), call.get("id"), arguments)
-    if function := as_dict(message.get("function_call")):
+    if "function_call" in message and (function := as_dict(message["function_call"])):
         transcript.call(function.get("name"), None, function.get("arguments"))
     return True
 
@@ -118,7 +122,7 @@ def _add_content(transcript: Transcript, speaker: Speaker, content: Any) -> None
 
 
 def _add_text(transcript: Transcript, speaker: Speaker, text: str, has_media: bool) -> None:
-    if speaker is Speaker.AGENT and (closing := re.search(r"</think(?:ing)?>", text)):
+    if "</think" in text and speaker is Speaker.AGENT and (closing := re.search(r"</think(?:ing)?>", text)):
         thought = re.sub(r"^\s*<think(?:ing)?>", "", text[: closing.start()])
         transcript.say(speaker, thought, kind=Kind.THINKING)
         text = text[closing.end() :]
@@ -128,13 +132,14 @@ def _add_text(transcript: Transcript, speaker: Speaker, text: str, has_media: bo
 def _add_result(transcript: Transcript, result: dict[str, Any]) -> None:
     content = result.get("content")
     text, has_media = flatten(content)
-    hosted_error = str(as_dict(content).get("type")).endswith("_error")
+    hosted_error = isinstance(content, dict) and str(content.get("type")).endswith("_error")
     transcript.result(
         result.get("tool_call_id") or result.get("tool_use_id") or result.get("toolCallId"),
         text,
         tool=result.get("name") or result.get("toolName"),
         flagged=hosted_error
-        or any(result.get(flag) is True for flag in ("is_error", "isError"))
+        or result.get("is_error") is True
+        or result.get("isError") is True
         or result.get("status") == "error",
         details=as_dict(result.get("details")),
         incomplete=has_media,

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from claw_analytics.readers._records import read_records
+from claw_analytics.readers._records import FIRST_BYTES, read_records, sole_record
 from claw_analytics.readers._sidecars import is_index
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers.formats._all import READERS
 from claw_taxonomy import InputError
 
 RECORDS_TO_SNIFF = 30
-_LONGEST_MAGIC = 16
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -35,11 +34,13 @@ class Opener:
 
     def open(self, source: Source) -> Opened:
         with source.open() as file:
-            start = file.read(_LONGEST_MAGIC)
-        if reader := next((reader for magic, reader in self._binary if start.startswith(magic)), None):
-            return Opened(reader, _lazily(reader, (), source))
+            start = file.read(FIRST_BYTES)
+        for magic, binary in self._binary:
+            if start.startswith(magic):
+                return Opened(binary, _lazily(binary, (), source))
 
-        records = self._with_events_unpacked(read_records(source))
+        sole = sole_record(source, start)
+        records = self._with_events_unpacked([sole] if sole else read_records(source))
         first_records = list(islice(records, RECORDS_TO_SNIFF))
         head = [record.value for record in first_records]
         if not head:

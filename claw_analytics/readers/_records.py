@@ -20,6 +20,9 @@ else:
     from backports import zstd
 
 MAX_RECORD_CHARACTERS = 256 * 2**20
+FIRST_BYTES = 2**16
+_LARGEST_READ_WHOLE = 2**22
+_INDENTED = (b"{\n", b"[\n", b"{\r\n", b"[\r\n")
 # An archive may unpack to the larger of these. Real logs shrink about tenfold, and a bomb a thousandfold.
 _MOST_UNPACKED, _MOST_RATIO = 2**30, 200
 _MOST_USELESS_LINES = 100_000  # in a row
@@ -54,6 +57,28 @@ def read_records(source: Source) -> Iterator[Record]:
             yield from _document_records(body, source)
         else:
             source.report(None, "not a trace: not JSON")
+
+
+def sole_record(source: Source, start: bytes) -> Record | None:
+    """What `read_records` would give, found faster, if the file is one flawless value and not large.
+
+    `start` is the file's first `FIRST_BYTES` bytes.
+    """
+    is_indented = start.startswith(_INDENTED)
+    if len(start) == FIRST_BYTES:
+        if not is_indented:
+            return None
+        with source.open() as file:
+            start = file.read(_LARGEST_READ_WHOLE)
+        if len(start) == _LARGEST_READ_WHOLE or start.count(b"\n") > _MOST_USELESS_LINES:
+            return None
+    elif not is_indented and not (start.startswith((b"{", b"[")) and start.find(b"\n", 0, -1) < 0):
+        return None
+    try:
+        value = parse_json(start.decode())
+    except UnicodeError:
+        return None
+    return None if value is None else Record(1, value)
 
 
 def read_json_lines(source: Source) -> Generator[tuple[int, str], None, None]:

@@ -12,6 +12,7 @@ from claw_taxonomy import Trajectory
 from claw_taxonomy._patterns import lazy_pattern
 
 ARCHIVE_ENDINGS = ("", ".gz", ".zst")
+_BUFFER = 2**16
 _EXTENSIONS = lazy_pattern(r"(\.(json|jsonl|ndjson|txt|log))?(\.(gz|zst|zstd))?$", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ class Source:
     def open(self) -> io.BufferedReader:
         if self.content is not None:
             return io.BufferedReader(io.BytesIO(self.content))
-        return self.path.open("rb")
+        return self.path.open("rb", _BUFFER)
 
     @property
     def size(self) -> int:

@@ -121,8 +121,11 @@ def _envelope(body: Any) -> dict[str, Any]:
 
 
 def _exit_code(*holders: dict[str, Any]) -> int | None:
-    codes = (as_exit_code(fields.get(key)) for fields in holders if fields for key in _EXIT_KEYS)
-    return next((code for code in codes if code is not None), None)
+    for fields in holders:
+        for key in _EXIT_KEYS if fields else ():
+            if key in fields and (code := as_exit_code(fields[key])) is not None:
+                return code
+    return None
 
 
 def _written_exit_code(head: str, tail: str) -> re.Match[str] | None:
@@ -132,17 +135,17 @@ def _written_exit_code(head: str, tail: str) -> re.Match[str] | None:
 def _stated_status(fields: dict[str, Any], words: dict[str, Status]) -> Status | None:
     if not fields:
         return None
-    verdicts = [fields.get("ok"), fields.get("success")]
+    ok, success = fields.get("ok"), fields.get("success")
     status = fields.get("status", fields.get("status_code"))
-    if any(verdict is True for verdict in verdicts):
+    if ok is True or success is True:
         return None
     if isinstance(status, str) and status.lower() in words:
         return words[status.lower()]
     if type(status) is int and 400 <= status < 600:
         return Status.DENIED if status in (401, 403) else Status.ERROR
-    flags = (fields.get(key) is True for key in ("timedOut", "isError", "is_error"))
+    is_flagged = fields.get("timedOut") is True or fields.get("isError") is True or fields.get("is_error") is True
     complaint = fields.get("error") or (fields.get("errors") if fields.keys() <= _ENVELOPE_KEYS else None)
-    if any(verdict is False for verdict in verdicts) or any(flags) or (complaint and complaint not in ("none", "None")):
+    if ok is False or success is False or is_flagged or (complaint and complaint not in ("none", "None")):
         return Status.ERROR
     return None
 
@@ -166,6 +169,10 @@ def _search_answer(text: str) -> Status:
 def _holds_nothing(body: Any) -> bool:
     if not isinstance(body, dict):
         return not body
-    collections = [value for value in body.values() if isinstance(value, list | dict)]
-    others = {key for key, value in body.items() if value and not isinstance(value, list | dict)}
-    return (not body or bool(collections)) and not any(collections) and others <= {"status", "ok", "success", "query"}
+    has_a_collection = False
+    for key, value in body.items():
+        is_collection = isinstance(value, list | dict)
+        if value and (is_collection or key not in ("status", "ok", "success", "query")):
+            return False
+        has_a_collection |= is_collection
+    return has_a_collection or not body

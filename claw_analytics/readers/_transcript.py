@@ -1,6 +1,5 @@
 """Builds a run's steps: numbers them, counts turns, and pairs results with calls."""
 
-from collections import defaultdict
 from collections.abc import Container
 from datetime import datetime
 from typing import Any
@@ -24,7 +23,7 @@ class Transcript:
         self._message_index: int | None = None
         self._time: datetime | None = None
         self._record_id: str | None = None
-        self._unanswered: defaultdict[str | None, list[Step]] = defaultdict(list)
+        self._unanswered: dict[str, list[Step]] = {}
         self._latest_calls: list[Step] = []
 
     def draft(self) -> "Transcript":
@@ -40,7 +39,7 @@ class Transcript:
 
     def count(self, usage: Any, cost: Any = None) -> None:
         """Charge a model call, in any provider's spelling, to the latest step."""
-        if not self.steps:
+        if not self.steps or not (usage or cost):
             return
         for name, amount in read_usage(as_dict(usage), cost).items():
             setattr(self.steps[-1], name, (getattr(self.steps[-1], name) or 0) + amount)
@@ -56,30 +55,27 @@ class Transcript:
         )
 
     def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
-        if not text.strip() and not incomplete:
+        if not incomplete and (not text or text.isspace()):
             return
-        if speaker is Speaker.USER and is_from_the_host(text):
-            speaker = Speaker.RUNTIME
-        if speaker is Speaker.USER and self._turn_message != self._message_index:
-            self._turn += 1
-            self._turn_message = self._message_index
-        self._add(speaker, kind, text=text, incomplete=incomplete)
+        if speaker is Speaker.USER:
+            if is_from_the_host(text):
+                speaker = Speaker.RUNTIME
+            elif self._turn_message != self._message_index:
+                self._turn += 1
+                self._turn_message = self._message_index
+        self._add(speaker, kind, text).incomplete = incomplete
 
     def call(self, tool: Any, call_id: Any, arguments: Any) -> None:
-        name = as_name(tool) or "unnamed"
-        step = self._add(
-            Speaker.AGENT,
-            Kind.TOOL_CALL,
-            tool=name,
-            call_id=as_name(call_id),
-            arguments=as_text(arguments) or "{}",
-            starts_subagent=name in self.subagent_tools,
-            declared_effect=self.declared_effects.get(name),
-        )
+        name, call_id, arguments = as_name(tool) or "unnamed", as_name(call_id), as_text(arguments) or "{}"
+        step = self._add(Speaker.AGENT, Kind.TOOL_CALL, "")
+        step.tool, step.call_id, step.arguments = name, call_id, arguments
+        step.starts_subagent = name in self.subagent_tools
+        step.declared_effect = self.declared_effects.get(name)
         if self._latest_calls and self._latest_calls[0].message_index != step.message_index:
             self._latest_calls = []
         self._latest_calls.append(step)
-        self._unanswered[step.call_id].append(step)
+        if call_id:
+            self._unanswered.setdefault(call_id, []).append(step)
 
     def result(
         self,
@@ -97,39 +93,38 @@ class Transcript:
         status, exit_code = result_status(
             text, flagged=flagged, details=details or {}, tool=tool, arguments=call.arguments if call else None
         )
-        self._add(
-            Speaker.TOOL,
-            Kind.TOOL_RESULT,
-            text=text,
-            tool=tool,
-            call_id=call_id,
-            call_step=call.step if call else None,
-            status=status,
-            exit_code=exit_code,
-            incomplete=incomplete,
-        )
+        step = self._add(Speaker.TOOL, Kind.TOOL_RESULT, text)
+        step.tool, step.call_id, step.call_step = tool, call_id, call.step if call else None
+        step.status, step.exit_code, step.incomplete = status, exit_code, incomplete
 
     def _take_call(self, call_id: str | None, tool: str | None) -> Step | None:
         """Ids repeat and are sometimes absent, so the latest message's calls come first, in order."""
         for place, call in enumerate(self._latest_calls):
             if call.call_id == call_id if call_id and call.call_id else tool in (None, call.tool):
                 del self._latest_calls[place]
-                waiting = self._unanswered[call.call_id]
-                del waiting[next(i for i in reversed(range(len(waiting))) if waiting[i] is call)]
-                return call
+                return self._answered(call)
         earlier = self._unanswered.get(call_id) if call_id else None
-        return earlier.pop() if earlier else None
+        return self._answered(earlier[-1]) if earlier else None
 
-    def _add(self, speaker: Speaker, kind: Kind, **fields: Any) -> Step:
+    def _answered(self, call: Step) -> Step:
+        if call.call_id:
+            waiting = self._unanswered[call.call_id]
+            if len(waiting) == 1:
+                del self._unanswered[call.call_id]
+            else:
+                del waiting[next(i for i in reversed(range(len(waiting))) if waiting[i] is call)]
+        return call
+
+    def _add(self, speaker: Speaker, kind: Kind, text: str) -> Step:
         step = Step(
             step=self._first_step + len(self.steps),
             turn=self._turn,
             message_index=self._message_index,
             speaker=speaker,
             kind=kind,
+            text=text,
             time=self._time,
             record_id=self._record_id,
-            **fields,
         )
         self.steps.append(step)
         return step

@@ -1,13 +1,14 @@
 """What `claw-analyze serve` records: a file for each conversation, and one for each day's spans."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from claw_analytics.readers._fields import as_dict, as_list, as_name, as_time
 from claw_analytics.readers._messages import add_message, declare_tools
+from claw_analytics.readers._per_folder import PerFolder
 from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
@@ -85,14 +86,13 @@ class GuardLogReader(Reader):
 
     def __init__(self) -> None:
         self._spans = OpenTelemetryReader()
+        self._is_in_a_record = PerFolder(_is_part_of_a_record)
 
     def passes_over(self, source: Source) -> bool:
-        path = source.path
-        if path.name in (MARKER, ".gitignore"):
+        path, name = source.path, source.path.name
+        if name in (MARKER, ".gitignore"):
             return path.with_name(MARKER).exists()
-        if path.suffix != ".jsonl" or path.parent.name not in ("conversations", "spans"):
-            return False
-        return path.parent.with_name(MARKER).exists() and not _has_a_line(path)
+        return name.endswith(".jsonl", 1) and self._is_in_a_record.around(source) and not _has_a_line(path)
 
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(isinstance(as_dict(value).get(VERSION_KEY), int) and "time" in value for value in head)
@@ -123,6 +123,10 @@ class GuardLogReader(Reader):
 
     def finish(self) -> Iterator[Trajectory]:
         return self._spans.finish()
+
+
+def _is_part_of_a_record(folder: Path, _: Container[Path]) -> bool:
+    return folder.name in ("conversations", "spans") and folder.with_name(MARKER).exists()
 
 
 def _has_a_line(path: Path) -> bool:

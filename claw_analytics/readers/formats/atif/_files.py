@@ -13,6 +13,10 @@ from claw_analytics.readers._source import Source
 from claw_analytics.readers.formats.atif._steps import results_of
 
 _PART = re.compile(r"(.+?)(?:\.cont-(\d{1,3}))?\.json(?:\.gz|\.zst)?")
+_HARBORS_OWN = {  # each with the files of which one lies beside it
+    **dict.fromkeys(["config.json", "lock.json"], ("result.json", "job.log", "trial.log")),
+    "job.log": ("config.json", "result.json"),
+}
 SUMMARIZER = re.compile(r"[.-]summarization-(?:\d+-)?(?:summary|questions|answers)\b")
 
 
@@ -85,7 +89,5 @@ class Parents:
 
 def is_harbors_own(path: Path) -> bool:
     """Settings are never opened, since they can hold API keys."""
-    beside = {"config.json": ("result.json", "job.log", "trial.log"), "job.log": ("config.json", "result.json")}
-    beside["lock.json"] = beside["config.json"]
-    name = path.name.removesuffix(".gz").removesuffix(".zst")
-    return any(stored(path.with_name(other)) for other in beside.get(name, ()))
+    beside = _HARBORS_OWN.get(path.name.removesuffix(".gz").removesuffix(".zst"))
+    return beside is not None and any(stored(path.with_name(other)) for other in beside)

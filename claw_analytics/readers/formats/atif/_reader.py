@@ -89,7 +89,7 @@ class AtifReader(Reader):
         self._parents = files.Parents()
 
     def passes_over(self, source: Source) -> bool:
-        is_summarizer = "trajectory.summarization-" in source.name and files.SUMMARIZER.search(source.name)
+        is_summarizer = "trajectory.summarization-" in source.path.name and files.SUMMARIZER.search(source.name)
         return bool(is_summarizer) or files.is_harbors_own(source.path)
 
     def recognises(self, head: Sequence[Any]) -> bool:

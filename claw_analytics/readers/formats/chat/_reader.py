@@ -73,7 +73,8 @@ class _Conversation:
         for index, message in enumerate(map(as_dict, messages), self._messages):
             if not self._add_message(message, index, format):
                 self._source.report(line, f"message {index} skipped: it has no known role")
-            elif not reply:  # in a request, the earlier messages were paid for by earlier requests
+            elif not reply and ("usage" in message or "cost" in message):
+                # In a request, the earlier messages were paid for by earlier requests.
                 transcript.count(None if usage else message.get("usage"), None if cost else message.get("cost"))
         transcript.count(usage, cost)
         self._messages += len(messages)
@@ -90,7 +91,7 @@ class _Conversation:
             self._transcript.say(Speaker.SYSTEM, "", incomplete=True)  # what came before is not in the file
 
     def _add_message(self, message: dict[str, Any], index: int, format: str) -> bool:
-        time = as_time(message.get("timestamp"))
+        time = as_time(message["timestamp"]) if "timestamp" in message else None
         if format == "openai-responses":
             return self._items.add(message, index, time)
         self._transcript.begin_message(index, time)
@@ -121,9 +122,15 @@ class _Conversation:
 
 
 def _format_of(run: dict[str, Any], messages: list[Any]) -> str:
-    if output_of(run) or "responses_create_params" in run or any(map(is_item, messages)):
+    telling = [each for each in messages if not _is_plain(each)]
+    if output_of(run) or "responses_create_params" in run or any(map(is_item, telling)):
         return "openai-responses"
-    return "anthropic-messages" if run.get("system") or any(map(_is_anthropic, messages)) else "openai-chat"
+    return "anthropic-messages" if run.get("system") or any(map(_is_anthropic, telling)) else "openai-chat"
+
+
+def _is_plain(message: Any) -> bool:
+    """With a role and no list of blocks, it is the same in all three formats."""
+    return isinstance(message, dict) and "role" in message and not isinstance(message.get("content"), list)
 
 
 def _is_anthropic(message: Any) -> bool:

@@ -1,5 +1,7 @@
 """A log of API requests, joined into one run for each conversation."""
 
+from itertools import count
+
 from claw_taxonomy import Kind, Trajectory
 
 _AMOUNTS = ("input_tokens", "cached_tokens", "output_tokens", "cost")
@@ -10,6 +12,7 @@ class RequestLog:
 
     def __init__(self) -> None:
         self.conversations: dict[tuple[int, int], Trajectory] = {}
+        self._copies = count(1)  # of equal requests, only the first can be continued
 
     def add(self, trajectory: Trajectory) -> None:
         prefix = 0
@@ -18,9 +21,7 @@ class RequestLog:
                 if earlier := self.conversations.pop((prefix, 0), None):
                     _absorb(trajectory, earlier)
                 prefix = hash((prefix, step.speaker, step.call_id or step.content))
-        copy = 0
-        while (prefix, copy) in self.conversations:
-            copy += 1
+        copy = next(self._copies) if (prefix, 0) in self.conversations else 0
         self.conversations[prefix, copy] = trajectory
 
 

@@ -1,10 +1,11 @@
 """The files in Claude Code's folder that are not sessions."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_list
+from claw_analytics.readers._per_folder import PerFolder
+from claw_analytics.readers._source import Source
 
 _SIDECAR = re.compile(
     r"""(?x) / (?:
@@ -21,8 +22,12 @@ _SIDECAR = re.compile(
 )
 
 
-def is_sidecar(path: Path) -> bool:
-    return bool(_SIDECAR.search(path.absolute().as_posix()))
+class Sidecars:
+    def __init__(self) -> None:
+        self._absolute = PerFolder(lambda folder, _: folder.absolute().as_posix().removesuffix("/"))
+
+    def include(self, source: Source) -> bool:
+        return bool(_SIDECAR.search(f"{self._absolute.around(source)}/{source.path.name}"))
 
 
 def is_index(record: dict[str, Any]) -> bool:

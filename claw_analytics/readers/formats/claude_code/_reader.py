@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from claw_analytics.readers._fields import as_dict, as_name
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._spool import Spool
-from claw_analytics.readers.formats.claude_code._home import is_index, is_sidecar
+from claw_analytics.readers.formats.claude_code._home import Sidecars, is_index
 from claw_analytics.readers.formats.claude_code._thread import Thread
 from claw_taxonomy import Speaker, Step, Trajectory
 
@@ -122,13 +122,14 @@ class ClaudeCodeReader(Reader):
     gathers = _Read
 
     def __init__(self) -> None:
+        self._sidecars = Sidecars()
         self._spool = Spool()
         self._held: list[tuple[Trajectory, int, int]] = []  # the run without its steps, their number, their place
         self._started_by: dict[str, str] = {}
         self._seen: set[int] = set()
 
     def passes_over(self, source: Source) -> bool:
-        return is_sidecar(source.path)
+        return self._sidecars.include(source)
 
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(map(_is_session_record, map(as_dict, head))) or any(map(is_index, map(as_dict, head[:1])))

@@ -1,8 +1,12 @@
 """The files that Codex keeps beside its rollouts. They are told by name and place, and never opened."""
 
+import re
 from collections.abc import Container
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from pathlib import Path
+
+from claw_analytics.readers._per_folder import PerFolder
+from claw_analytics.readers._source import Source
 
 _ROLLOUT_FOLDERS = ("sessions", "archived_sessions")
 _ALWAYS_THERE = ("config.toml", "auth.json", "history.jsonl", "version.json", "installation_id")
@@ -12,36 +16,48 @@ _OWN_ENTRIES = (
     *"AGENTS.md instructions.md hooks.json .personality_migration .sandbox* .tmp tmp log cache secrets".split(),
     *"*_[0-9]*.sqlite* shell_snapshots skills prompts rules plugins memories".split(),
 )
+_OWN_ENTRY = re.compile("|".join(map(translate, _OWN_ENTRIES)))
 
 
 class Homes:
     """A home is `.codex`, or another folder that holds rollouts as `CODEX_HOME` does."""
 
     def __init__(self) -> None:
-        self._known: dict[Path, bool] = {}
+        self._holds_rollouts = PerFolder(_holds_rollouts)
+        self._is_kept = PerFolder(self._keeps_all_in)
 
-    def keeps(self, path: Path, inputs: Container[Path]) -> bool:
+    def keeps(self, source: Source) -> bool:
+        path, name = source.path, source.path.name
         # A rollout is compressed when idle and unpacked when resumed, so the plain one is never the older.
-        if path.name.startswith("rollout-"):
-            return path.name.endswith(".jsonl.zst") and path.with_suffix("") in inputs
-        if path.name == "auth.json" and path.with_name("config.toml").exists():
+        if name.startswith("rollout-"):
+            return name.endswith(".jsonl.zst") and path.with_suffix("") in source.inputs
+        if name == "auth.json" and path.with_name("config.toml").exists():
             return True
-        for entry in (path, *path.parents):
-            folder = entry.parent
-            if entry.name in _ROLLOUT_FOLDERS:
-                return False
-            # Traces may be kept anywhere, so what lies deeper is passed over only when the whole home is read.
-            if entry is not path and not any(folder / name in inputs for name in _ALWAYS_THERE):
-                continue
-            is_own = any(fnmatchcase(entry.name, pattern) for pattern in _OWN_ENTRIES)
-            if (is_own or entry is not path) and folder.absolute().name == ".codex":
-                return True
-            if is_own and self._holds_rollouts(folder):
-                return True
-        return False
+        if name in _ROLLOUT_FOLDERS:
+            return False
+        if _OWN_ENTRY.match(name) and (_has_the_usual_name(path.parent) or self._holds_rollouts.around(source)):
+            return True
+        return self._is_kept.around(source)
 
-    def _holds_rollouts(self, folder: Path) -> bool:
-        if folder not in self._known:
-            patterns = ("sessions/*/*/*/rollout-*", "sessions/rollout-*", "archived_sessions/rollout-*")
-            self._known[folder] = any(any(folder.glob(pattern)) for pattern in patterns)
-        return self._known[folder]
+    def _keeps_all_in(self, entry: Path, inputs: Container[Path]) -> bool:
+        if entry.name in _ROLLOUT_FOLDERS:
+            return False
+        folder = entry.parent
+        is_named_so = _has_the_usual_name(folder)
+        # Traces may be kept anywhere, so what lies deeper is passed over only when the whole home is read.
+        if (
+            (is_named_so or _OWN_ENTRY.match(entry.name))
+            and any(folder / name in inputs for name in _ALWAYS_THERE)
+            and (is_named_so or self._holds_rollouts.at(folder, inputs))
+        ):
+            return True
+        return folder != entry and self._is_kept.at(folder, inputs)
+
+
+def _has_the_usual_name(folder: Path) -> bool:
+    return (folder.name or folder.absolute().name) == ".codex"
+
+
+def _holds_rollouts(folder: Path, _: Container[Path]) -> bool:
+    patterns = ("sessions/*/*/*/rollout-*", "sessions/rollout-*", "archived_sessions/rollout-*")
+    return any(any(folder.glob(pattern)) for pattern in patterns)

@@ -57,7 +57,7 @@ class CodexReader(Reader):
         self._roots: dict[str, str] = {}  # for a fork, the first session of its line
 
     def passes_over(self, source: Source) -> bool:
-        return self._homes.keeps(source.path, source.inputs)
+        return self._homes.keeps(source)
 
     def recognises(self, head: Sequence[Any]) -> bool:
         records = list(map(as_dict, head))

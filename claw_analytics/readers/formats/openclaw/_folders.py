@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Container
 from pathlib import Path
 
+from claw_analytics.readers._per_folder import PerFolder
 from claw_analytics.readers._source import ARCHIVE_ENDINGS, Source
 
 _CONFIG = "openclaw.json"
@@ -26,14 +28,14 @@ _EXPORT_PARTS = frozenset(
 
 
 def is_companion(source: Source) -> bool:
-    path = source.path
-    if _LOCK.search(path.name) or (path.name == "sessions.json" and 0 < path.stat().st_size <= len("{}\r\n")):
+    path, name = source.path, source.path.name
+    if _LOCK.search(name) or (name == "sessions.json" and 0 < path.stat().st_size <= len("{}\r\n")):
         return True
-    if path.name.endswith(("-wal", "-shm")) and path.name[:-4] and path.with_name(path.name[:-4]) in source.inputs:
+    if name.endswith(("-wal", "-shm")) and name[:-4] and path.with_name(name[:-4]) in source.inputs:
         return True
-    if path.name in _EXPORT_PARTS:
+    if name in _EXPORT_PARTS:
         return path.with_name("events.jsonl") in source.inputs and path.with_name("session-branch.json").exists()
-    if not (match := _COMPANION.match(path.name)):
+    if not (match := _COMPANION.match(name)):
         return False
     originals = (path.with_name(f"{match[1]}.jsonl{end}") for end in ARCHIVE_ENDINGS)
     # A backup that is larger than its original may hold more.
@@ -47,30 +49,32 @@ class StateFolders:
     """Finds the state folder, usually `~/.openclaw`, that a file lies in. Each folder is examined once."""
 
     def __init__(self) -> None:
-        self._roots: dict[Path, Path | None] = {}
+        self._places = PerFolder(self._place_of)
 
     def keeps_private(self, source: Source) -> bool:
-        path = Path(os.path.abspath(source.path))  # noqa: PTH100 (a link is judged by where it stands)
-        if _PRIVATE_FILE.match(path.name) or (path.parent.name == "agent" and path.name in _PRIVATE_IN_AGENT):
+        path, name = source.path, source.path.name
+        if _PRIVATE_FILE.match(name) or (name in _PRIVATE_IN_AGENT and _absolute(path).parent.name == "agent"):
             return True
-        if (root := self._root_at(path.parent)) is None:
+        if (folders := self._places.around(source)) is None:
             return False
-        place = path.relative_to(root)
-        if _HOLDS_SESSIONS.fullmatch(place.as_posix()):
+        place, depth = (*folders, name), len(folders)
+        if _HOLDS_SESSIONS.fullmatch("/".join(place)):
             return False
         # Plugins keep secrets anywhere in it, so when the whole folder is read, only sessions are opened.
-        depth = len(place.parts) - 1
-        if depth < len(source.path.parents) and source.path.parents[depth] / _CONFIG in source.inputs:
+        if depth < len(path.parents) and path.parents[depth] / _CONFIG in source.inputs:
             return True
-        return place.parts[0] in _PRIVATE_FOLDERS or (
-            (depth == 0 or place.parts[0] == "agents") and ".jsonl" not in path.suffixes
-        )
+        return place[0] in _PRIVATE_FOLDERS or ((depth == 0 or place[0] == "agents") and ".jsonl" not in path.suffixes)
 
-    def _root_at(self, folder: Path) -> Path | None:
-        if folder not in self._roots:
-            outer = self._root_at(folder.parent) if folder.parent != folder else None
-            self._roots[folder] = outer or (folder if _is_state_folder(folder) else None)
-        return self._roots[folder]
+    def _place_of(self, folder: Path, inputs: Container[Path]) -> tuple[str, ...] | None:
+        """The names that lead to it from the outermost state folder, if it is in one."""
+        folder = _absolute(folder)
+        if folder.name and (outer := self._places.at(folder.parent, inputs)) is not None:
+            return (*outer, folder.name)
+        return () if _is_state_folder(folder) else None
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (a link is judged by where it stands)
 
 
 def _is_state_folder(folder: Path) -> bool:

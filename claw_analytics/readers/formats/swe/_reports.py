@@ -15,6 +15,7 @@ _JOB_FILE = re.compile(
     r"minisweagent\.log|(?:run_batch_)?exit_statuses[\w.]*\.yaml|run_batch\.(?:config\.yaml|(?:\w+\.)?log)"
 )
 _INSTANCE_FILE = re.compile(r"(.+?)\.(?:(?:trace|debug|info)\.log|config\.yaml|patch|pred)")
+_ENDINGS = (".log", ".yaml", ".patch", ".pred")  # of both kinds
 _EVALUATION_FILES = ("run_instance.log", "test_output.txt", "eval.sh", "patch.diff")
 _PREDICTION_KEYS = {"instance_id", "model_patch"}
 
@@ -49,13 +50,15 @@ class SweBenchFiles(Reader):
         self._folders_named: set[Path] = set()
 
     def passes_over(self, source: Source) -> bool:
-        path = source.path
-        if path.name in _EVALUATION_FILES:
+        path, name = source.path, source.path.name
+        if name in _EVALUATION_FILES:
             return os.path.isfile(path.with_name("run_instance.log"))  # noqa: PTH113 (never raises)
-        match = _INSTANCE_FILE.fullmatch(path.name)
+        if not name.endswith(_ENDINGS):
+            return False
+        match = _INSTANCE_FILE.fullmatch(name)
         if match and any(path.with_name(f"{match[1]}.traj{end}") in source.inputs for end in ARCHIVE_ENDINGS):
             return True
-        return bool(_JOB_FILE.fullmatch(path.name))
+        return bool(_JOB_FILE.fullmatch(name))
 
     def recognises(self, head: Sequence[Any]) -> bool:
         return all(map(_is_no_run, head))

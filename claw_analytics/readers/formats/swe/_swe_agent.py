@@ -13,6 +13,7 @@ from claw_analytics.readers.formats.swe._actions import EFFECTS, action_failed, 
 from claw_analytics.readers.formats.swe._reports import instance_id
 from claw_taxonomy import Speaker, Trajectory
 
+_HARBORS_COPY = "swe-agent.trajectory"
 _STEP_KEYS = {"action", "observation", "response", "thought"}
 _HOSTS_WORDS = ("Exit due to ", "Exiting due to ")  # saved as if the model had said them
 
@@ -93,9 +94,9 @@ class SweAgentReader(Reader):
 
     def passes_over(self, source: Source) -> bool:
         """Harbor copies the run's file under a fixed name."""
-        return source.name == "swe-agent.trajectory" and any(
-            path in source.inputs for path in source.path.with_name("swe-agent-output").rglob("*.traj*")
-        )
+        if not source.path.name.startswith(_HARBORS_COPY) or source.name != _HARBORS_COPY:
+            return False
+        return any(path in source.inputs for path in source.path.with_name("swe-agent-output").rglob("*.traj*"))
 
     def recognises(self, head: Sequence[Any]) -> bool:
         return any(map(_is_run, head))
