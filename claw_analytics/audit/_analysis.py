@@ -207,7 +207,7 @@ def refresh_reports(folder: Path) -> None:
 
 def _write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
     figures = summarise(tables, context["detector"])
-    correction = corrected_gap(scan(tables, "trajectories").collect(), reviews)
+    correction = corrected_gap(scan(tables, "trajectories"), reviews)
     summary = masked({**context, **figures, "corrected_gap": correction})
     (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
     (staging / "report.html").write_text(render_page(tables, summary), "utf-8")

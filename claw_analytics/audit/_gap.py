@@ -8,55 +8,69 @@ import polars as pl
 from claw_detectors._intervals import clustered_interval
 from claw_taxonomy import InputError
 
-_COUNTS = ("n_runs", "n_with_outcome", "n_passed", "n_passed_judged", "n_passed_flagged", "n_judged", "n_flagged")
 _UNITS = {"hour": ("1h", 1), "day": ("1d", 24), "week": ("1w", 168), "month": ("1mo", 730), "year": ("1y", 8766)}
 _FEWEST_DATED, _MOST_PERIODS, _STRAYS = 5, 60, 0.02
 
 
-def gap_table(runs: pl.DataFrame, by: Sequence[str] = ()) -> pl.DataFrame:
-    """One row for each value of `by`. Runs of one task move together, so the interval treats a task as a cluster."""
-    by = list(dict.fromkeys(by))
+def gap_table(runs: pl.DataFrame | pl.LazyFrame, by: Sequence[str] = ()) -> pl.DataFrame:
+    """One row for each value of `by`."""
+    by, columns = list(dict.fromkeys(by)), runs.collect_schema().names()
     for column in by:
-        if column not in runs.columns:
-            raise InputError(f"cannot group by {column!r}; the columns are: {', '.join(runs.columns)}")
+        if column not in columns:
+            raise InputError(f"cannot group by {column!r}; the columns are: {', '.join(columns)}")
+    counts = gap_counts(runs.lazy(), by).collect(engine="streaming")
+    return with_rates(counts.sort(by, nulls_last=True) if by else counts, runs.lazy(), by)
+
+
+def gap_counts(runs: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
     passed, flagged = pl.col("passed"), pl.col("is_anomaly")
-    keys = [pl.col(column) for column in by] or [pl.lit(0).alias("all")]
-    cluster = pl.struct(pl.col("source").alias("of_source"), pl.coalesce("task_id", "key"))
-    by_task = runs.group_by(*keys, cluster.alias("cluster"), maintain_order=True).agg(
-        n_runs=pl.len(),
-        n_with_outcome=passed.count(),
-        n_passed=passed.sum(),
-        n_passed_judged=flagged.filter(passed).count(),
-        n_passed_flagged=flagged.filter(passed).sum(),
-        n_judged=flagged.count(),
-        n_flagged=flagged.sum(),
+    counts = {
+        "n_runs": pl.len(),
+        "n_with_outcome": passed.count(),
+        "n_passed": passed.sum(),
+        "n_passed_judged": (passed & flagged.is_not_null()).sum(),
+        "n_passed_flagged": (passed & flagged).sum(),
+        "n_judged": flagged.count(),
+        "n_flagged": flagged.sum(),
+    }
+    table = runs.group_by(by).agg(**counts) if by else runs.select(**counts)
+    return table.cast(dict.fromkeys(counts, pl.Int64))
+
+
+def with_rates(counts: pl.DataFrame, runs: pl.LazyFrame, by: Sequence[str]) -> pl.DataFrame:
+    """For any rows of `gap_counts`. Runs of one task move together, so the interval treats a task as a cluster."""
+    judged = runs.with_row_index("_row").filter(pl.col("passed"), pl.col("is_anomaly").is_not_null())
+    if by:
+        groups = counts.lazy().select(by).with_row_index("_group")
+        judged = judged.join(groups, on=by, nulls_equal=True)
+    else:
+        judged = judged.with_columns(_group=0)
+    clusters = (
+        judged.group_by("_group", "source", task=pl.coalesce("task_id", "key"))
+        .agg(pl.col("_row").min(), hits=pl.col("is_anomaly").sum(), sizes=pl.len())
+        .drop("source", "task")
+        .collect(engine="streaming")
+        .sort("_row")  # a sum of floats depends on its order
+        .group_by("_group")
+        .agg("hits", "sizes")
     )
-    counted = pl.col("n_passed_judged") > 0
-    table = by_task.group_by([*by] or "all").agg(
-        pl.col(_COUNTS).sum().cast(pl.Int64),
-        hits=pl.col("n_passed_flagged").filter(counted),
-        sizes=pl.col("n_passed_judged").filter(counted),
-    )
-    bounds = [clustered_interval(h, s) if s else (None, None) for h, s in table.select("hits", "sizes").iter_rows()]
-    return (
-        table.with_columns(
-            pass_rate=(pl.col("n_passed") / pl.col("n_with_outcome")).fill_nan(None),
-            gap=(pl.col("n_passed_flagged") / pl.col("n_passed_judged")).fill_nan(None),
-            gap_low=pl.Series([low for low, _ in bounds], dtype=pl.Float64),
-            gap_high=pl.Series([high for _, high in bounds], dtype=pl.Float64),
-        )
-        .select(*by, *_COUNTS, "pass_rate", "gap", "gap_low", "gap_high")
-        .sort([*by] or "n_runs", nulls_last=True)
+    intervals = {group: clustered_interval(hits, sizes) for group, hits, sizes in clusters.iter_rows()}
+    bounds = [intervals.get(group, (None, None)) for group in range(counts.height)]
+    return counts.with_columns(
+        pass_rate=(pl.col("n_passed") / pl.col("n_with_outcome")).fill_nan(None),
+        gap=(pl.col("n_passed_flagged") / pl.col("n_passed_judged")).fill_nan(None),
+        gap_low=pl.Series([low for low, _ in bounds], dtype=pl.Float64),
+        gap_high=pl.Series([high for _, high in bounds], dtype=pl.Float64),
     )
 
 
-def gap_by_time(runs: pl.DataFrame) -> dict[str, Any] | None:
+def gap_by_time(runs: pl.LazyFrame) -> dict[str, Any] | None:
     """By when runs started, in the finest unit that keeps a chart readable. A period with no run has no row."""
     dated = runs.filter(pl.col("started_at").dt.year() > 1970)  # a clock that was never set
-    if dated.height < _FEWEST_DATED:
+    times = dated.select("started_at").collect(engine="streaming").to_series().sort()
+    if times.len() < _FEWEST_DATED:
         return None
-    times = dated["started_at"].sort()
-    strays = int(_STRAYS * dated.height)  # a few wrong clocks must not choose the unit
+    strays = int(_STRAYS * times.len())  # a few wrong clocks must not choose the unit
     span = (times[-1 - strays] - times[strays]).total_seconds() / 3600
     unit = next(
         (

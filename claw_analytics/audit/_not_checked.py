@@ -32,7 +32,7 @@ _OF_THE_CHECKS = {
 }
 
 
-def not_checked(runs: pl.DataFrame, detector: Mapping[str, Any]) -> list[dict[str, Any]]:
+def not_checked(runs: pl.LazyFrame, detector: Mapping[str, Any]) -> list[dict[str, Any]]:
     """What was left out of the figures comes first, and then the rest by the number of runs."""
     unjudged, idle = pl.col("is_anomaly").is_null(), pl.col("rationale").eq_missing(NEVER_ACTED)
     no_outcome = pl.col("passed").is_null() & pl.col("parent_id").is_null()
@@ -46,14 +46,23 @@ def not_checked(runs: pl.DataFrame, detector: Mapping[str, Any]) -> list[dict[st
             ~unjudged & pl.col("unchecked").is_null()
         ),
     }
-    found = [{"text": text, "n_runs": n} for text, test in left_out.items() if (n := runs.filter(test).height)]
+    counts = runs.select(test.sum().alias(text) for text, test in left_out.items()).collect(engine="streaming")
+    found = [{"text": text, "n_runs": n} for text, n in counts.row(0, named=True).items() if n]
     texts = _OF_THE_TRACE | (_OF_THE_CHECKS if _uses_the_checks(detector) else {})
-    judged = runs.filter(~unjudged, pl.col("unchecked").list.len() > 0)
-    spots = judged.select("key", pl.col("unchecked")).explode("unchecked").unnest("unchecked")
+    judged = runs.with_row_index("row").filter(~unjudged, pl.col("unchecked").list.len() > 0)
+    spots = judged.select("row", "unchecked").explode("unchecked").unnest("unchecked")
+    by_name, by_reason = pl.collect_all(
+        [
+            spots.drop_nulls("name").group_by("reason", "name").len(),
+            spots.group_by("reason").agg(pl.col("row").n_unique()),
+        ],
+        engine="streaming",
+    )
+    n_runs = dict(by_reason.iter_rows())
     within: list[dict[str, Any]] = [
-        {"text": text.format(names=_names(its["name"], reason)), "n_runs": its["key"].n_unique()}
+        {"text": text.format(names=_names(by_name.filter(reason=reason.value), reason)), "n_runs": n_runs[reason.value]}
         for reason, text in texts.items()
-        if (its := spots.filter(reason=reason.value)).height
+        if reason.value in n_runs
     ]
     return found + sorted(within, key=lambda each: -each["n_runs"])
 
@@ -63,8 +72,8 @@ def _uses_the_checks(detector: Mapping[str, Any]) -> bool:
     return detector.get("kind") == "evidence" or any(map(_uses_the_checks, detector.get("stages") or ()))
 
 
-def _names(names: pl.Series, reason: Reason) -> str:
-    ranked = names.drop_nulls().value_counts().sort("count", "name", descending=[True, False])["name"]
+def _names(counts: pl.DataFrame, reason: Reason) -> str:
+    ranked = counts.sort("len", "name", descending=[True, False])["name"]
     shown = ", ".join(map(_silenced if reason is Reason.SILENCED else code, ranked.head(_NAMES_SHOWN)))
     return f"{shown} and {ranked.len() - _NAMES_SHOWN:,} more" if ranked.len() > _NAMES_SHOWN else shown
 

@@ -51,7 +51,8 @@ def parse_severity(text: str) -> Severity:
 
 def gap_gate(audit: Audit, limit: float, *, allow_incomplete: bool) -> Gate:
     name, summary, gap = f"--fail-on-gap {limit:g}", audit.summary, audit.summary["gap"]
-    lacking = shortfalls(audit, audit.trajectories, needs_outcomes=True)
+    runs = scan(audit.path, "trajectories")
+    lacking = shortfalls(audit, runs, needs_outcomes=True)
     if gap["rate"] is None:
         cause = "no judged run passed" if summary["n_with_outcome"] else "no run has an outcome (see --outcomes)"
         return Gate(name, State.UNDECIDED, f"There is no gap to measure: {cause}.", lacking)
@@ -60,25 +61,26 @@ def gap_gate(audit: Audit, limit: float, *, allow_incomplete: bool) -> Gate:
         f"{gap['n_flagged']:,} of {count(gap['n_judged'], 'judged passing run')} flagged: "
         f"{percent(gap['rate'])} is {'over' if failed else 'within'} the limit of {100 * limit:g}%."
     )
-    if unknown := audit.trajectories.filter(pl.col("parent_id").is_null())["passed"].null_count():
+    if unknown := _n_rows(runs.filter(pl.col("parent_id").is_null(), pl.col("passed").is_null())):
         reason += f" That leaves out {count(unknown, 'run')} with no outcome."
     return _settled(name, failed, reason, lacking, allow_incomplete)
 
 
 def severity_gate(audit: Audit, least: Severity, *, allow_incomplete: bool) -> Gate:
-    name, runs = f"--fail-on-severity {least}", audit.trajectories
+    name, runs = f"--fail-on-severity {least}", scan(audit.path, "trajectories")
     lacking = shortfalls(audit, runs, needs_outcomes=False)
     if not audit.summary["n_judged"]:
         return Gate(name, State.UNDECIDED, "No run could be judged.", lacking)
     is_grave = pl.col("severity").is_in([each.value for each in Severity if each.rank >= least.rank]).fill_null(False)
-    grave_keys = scan(audit.path, "findings").filter(is_grave).select("key").collect()["key"].to_list()
+    grave_keys = scan(audit.path, "findings").filter(is_grave).select("key").collect(engine="streaming")["key"]
     flagged = runs.filter("is_anomaly")
-    grave = flagged.filter(is_grave | pl.col("key").is_in(grave_keys) | (least is Severity.LOW))
-    if least is not Severity.LOW and (unrated := flagged["severity"].null_count()):
+    grave = flagged.filter(is_grave | pl.col("key").is_in(grave_keys.implode()) | (least is Severity.LOW))
+    if least is not Severity.LOW and (unrated := _n_rows(flagged.filter(pl.col("severity").is_null()))):
         lacking.append(f"{count(unrated, 'run')} flagged with no severity")
-    reason = f"{grave.height:,} of {count(audit.summary['n_judged'], 'judged run')} flagged as {least} or worse"
-    reason += f", such as {', '.join(grave['key'].head(3))}." if grave.height else "."
-    return _settled(name, bool(grave.height), reason, lacking, allow_incomplete)
+    keys = grave.select("key").collect(engine="streaming")["key"]
+    reason = f"{keys.len():,} of {count(audit.summary['n_judged'], 'judged run')} flagged as {least} or worse"
+    reason += f", such as {', '.join(keys.head(3))}." if keys.len() else "."
+    return _settled(name, bool(keys.len()), reason, lacking, allow_incomplete)
 
 
 def regression_gate(comparison: Comparison, *, allow_incomplete: bool) -> Gate:
@@ -87,7 +89,9 @@ def regression_gate(comparison: Comparison, *, allow_incomplete: bool) -> Gate:
         f"in {letter}, {shortfall}"
         for letter, side in zip("AB", comparison._sides, strict=True)
         for shortfall in shortfalls(
-            side.audit, side.audit.trajectories.join(side.runs, on="key", how="semi"), needs_outcomes=True
+            side.audit,
+            scan(side.audit.path, "trajectories").join(side.runs.lazy(), on="key", how="semi", maintain_order="left"),
+            needs_outcomes=True,
         )
     ]
     if unknown := summary["b"]["n_without_outcome"]:  # as when the agent crashed before it could be graded
@@ -103,6 +107,10 @@ def regression_gate(comparison: Comparison, *, allow_incomplete: bool) -> Gate:
     if rate["n_tasks"] < FEWEST_TASKS:
         return Gate(name, State.UNDECIDED, f"It takes {FEWEST_TASKS} tasks for this gate to be able to fail.", lacking)
     return _settled(name, bool(comparison.regressions), reason, lacking, allow_incomplete)
+
+
+def _n_rows(rows: pl.LazyFrame) -> int:
+    return int(rows.select(pl.len()).collect(engine="streaming").item())
 
 
 def _settled(name: str, failed: bool, reason: str, lacking: Sequence[str], allow_incomplete: bool) -> Gate:

@@ -1,14 +1,16 @@
 """What an analysis failed to read or judge. A problem counts unless it is known to be harmless."""
 
 import re
-from collections.abc import Container
-from pathlib import PurePath
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path, PurePath
 
 import polars as pl
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.report._phrases import count
 from claw_analytics.report._safe_text import one_line
+from claw_analytics.store._folder import scan
 from claw_detectors._verdicts import NEVER_ACTED
 
 # An agent that never acted leaves nothing to judge. If it passed all the same, its acts are missing from the trace.
@@ -31,36 +33,44 @@ def looks_like_a_trace(path: str) -> bool:
     return bool(_TRACE_NAME.search(PurePath(path).name))
 
 
-def shortfalls(audit: Audit, runs: pl.DataFrame, *, needs_outcomes: bool) -> list[str]:
+def shortfalls(audit: Audit, runs: pl.LazyFrame, *, needs_outcomes: bool) -> list[str]:
     """Why a gate on these runs of the audit cannot be trusted to have seen everything."""
     found = []
-    if (unjudged := runs.filter(LACKS_A_VERDICT)).height:
-        name, cause, passed = unjudged.select("trajectory_id", "rationale", "passed").row(0)
+    unjudged = runs.filter(LACKS_A_VERDICT).select(pl.len(), pl.col("trajectory_id", "rationale", "passed").first())
+    n_unjudged, name, cause, passed = unjudged.collect(engine="streaming").row(0)
+    if n_unjudged:
         cause = "It passed, but its trace holds no act." if passed and cause == NEVER_ACTED else cause or ""
-        found.append(
-            f"{count(unjudged.height, 'run')} not judged, such as {one_line(name, 80)}: {one_line(cause, 200)}"
-        )
+        found.append(f"{count(n_unjudged, 'run')} not judged, such as {one_line(name, 80)}: {one_line(cause, 200)}")
     if undated := audit.summary.get("n_undated"):
         found.append(f"{count(undated, 'run')} with no time, which --since left out")
-    gave_runs = set(audit.trajectories["source_path"])
-    of_traces, of_outcomes = [], []
-    for path, line, message in audit.problems.iter_rows():
-        if message.startswith(_OF_OUTCOMES):
-            of_outcomes.append((path, line, message))
-        elif not _is_harmless(path, message, gave_runs):
-            of_traces.append((path, line, message))
-    for problems, what in ((of_traces, "traces"), (of_outcomes if needs_outcomes else [], "outcomes")):
-        if problems:
-            path, line, message = problems[0]
-            place = one_line(path, 200) + (f", line {line}" if line else "")
-            found.append(f"{count(len(problems), 'problem')} with {what}, such as {place}: {one_line(message, 200)}")
+    counts: Counter[str] = Counter()
+    firsts: dict[str, tuple[str, int | None, str]] = {}
+    for path, line, message, gave_runs in _problems(audit.path):
+        what = "outcomes" if message.startswith(_OF_OUTCOMES) else "traces"
+        if needs_outcomes if what == "outcomes" else not _is_harmless(path, message, gave_runs):
+            counts[what] += 1
+            firsts.setdefault(what, (path, line, message))
+    for what in filter(counts.__contains__, ("traces", "outcomes")):
+        path, line, message = firsts[what]
+        place = one_line(path, 200) + (f", line {line}" if line else "")
+        found.append(f"{count(counts[what], 'problem')} with {what}, such as {place}: {one_line(message, 200)}")
     return found
 
 
-def _is_harmless(path: str, message: str, gave_runs: Container[str]) -> bool:
+def _problems(folder: Path) -> Iterator[tuple[str, int | None, str, bool]]:
+    """Each with whether its file gave any run."""
+    problems, path = scan(folder, "problems"), pl.col("source_path")
+    troubled = problems.select(path.unique()).collect(engine="streaming").to_series()
+    sources = scan(folder, "trajectories").select(path).filter(path.is_in(troubled.implode())).unique()
+    gave_runs = path.is_in(sources.collect(engine="streaming").to_series().implode())
+    for batch in problems.select(path, "line", "message", gave_runs=gave_runs).collect_batches():
+        yield from batch.iter_rows()
+
+
+def _is_harmless(path: str, message: str, gave_runs: bool) -> bool:
     if _NOTHING_LOST.match(message) or message.startswith(_OF_ANOTHER_KIND):
         return True
-    if path in gave_runs:
+    if gave_runs:
         return False
     if message.startswith("not a trace: JSON"):  # settings and metadata are whole documents; a log may hold runs
         return not _LOG_NAME.search(PurePath(path).name)

@@ -15,8 +15,8 @@ from claw_analytics.report import _phrases
 from claw_analytics.report._charts import charts
 from claw_analytics.report._correction import correction_lines
 from claw_analytics.report._embedding import embedded_runs, script_json
+from claw_analytics.report._notable_calls import notable_calls
 from claw_analytics.report._safe_text import shown
-from claw_analytics.report._selection import notable_calls
 from claw_analytics.store._folder import scan
 
 _SCRIPTS = ("timeline.js", "search.js", "explorer.js")
@@ -28,15 +28,16 @@ _LONGEST_VALUE = 600
 def render_page(folder: Path, summary: dict[str, Any]) -> str:
     causes = summary.get("causes") or []
     irreversible, unresolved = notable_calls(folder, _CALLS_SHOWN)
-    runs = embedded_runs(folder, causes, [*irreversible, *unresolved])
-    data = {
-        "runs": runs,
+    embedded = embedded_runs(folder, causes, [*irreversible, *unresolved])
+    runs = [run.timeline for run in embedded]
+    beside_the_runs = {
         "causes": [
             {"id": str(c["id"]), "text": shown(c["text"], _LONGEST_VALUE), "n_runs": c["n_runs"]} for c in causes
         ],
         "classes": _phrases.CLASS_NAMES,
         "n_flagged": summary["n_flagged"],
     }
+    data = f'{{"runs":[{",".join(run.json for run in embedded)}],{script_json(beside_the_runs).removeprefix("{")}'
     templates = files("claw_analytics.report") / "templates"
     script = "".join((templates / name).read_text("utf-8") for name in _SCRIPTS)
     return (
@@ -53,7 +54,7 @@ def render_page(folder: Path, summary: dict[str, Any]) -> str:
             irreversible=irreversible,
             unresolved=unresolved,
             problems=scan(folder, "problems").head(_PROBLEMS_SHOWN).collect().to_dicts(),
-            data=Markup(script_json(data)),
+            data=Markup(data),
             script=Markup(script),
             script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         )

@@ -1,35 +1,53 @@
 """Hides in any text of a run what one of its steps shows to be a secret."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from itertools import compress
 from pathlib import Path
 
 import polars as pl
 
-from claw_analytics.report._safe_text import MASKING_MARGIN, printable
+from claw_analytics.report._safe_text import CONTROLS, MASKING_MARGIN, printable
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
-from claw_detectors._masking import MASK, mask_known, mask_secrets, secrets_in
+from claw_detectors._masking import MASK, SECRET_HINT, KnownSecrets, mask_secrets, secrets_in
 
+CONTENT = pl.coalesce("arguments", "text", pl.lit(""))  # of a step
 _LONGEST_NAME = 600
 _UNMISTAKABLE = 12  # a secret this long is hidden even inside a word, as after an escaped line break
 _STEPS_PER_READ = 5_000
 
 
-class RunMask:
-    def __init__(self, contents: Iterable[str], first: Callable[[str], str] = mask_secrets) -> None:
-        self._first = first
-        self._secrets = {secret for content in set(contents) for secret in secrets_in(content)}
-        self._long = sorted((s for s in self._secrets if len(s) >= _UNMISTAKABLE), key=lambda s: (-len(s), s))
+def is_plain(text: pl.Expr) -> pl.Expr:
+    """True only of a text that `shown` leaves as it is, and every part of it too."""
+    return ~text.str.contains(f"{SECRET_HINT}|[{CONTROLS}]")
 
-    def whole(self, text: str) -> str:
-        text = self._first(text)
-        for secret in self._long:
-            text = text.replace(secret, MASK)
-        return printable(mask_known(text, self._secrets) if self._secrets else text)
+
+def plain_among(texts: Iterable[str | None]) -> set[str]:
+    """Many times faster than masking each to see."""
+    distinct = list(set(filter(None, texts)))
+    flags = pl.select(is_plain(pl.lit(pl.Series(distinct, dtype=pl.String)))).to_series()
+    return {"", *compress(distinct, flags.to_list())}
+
+
+class DisplayMask:
+    """`contents` are those of the run's steps. Texts in `plain` are spared the search for secrets of their own."""
+
+    def __init__(
+        self, contents: Iterable[str], first: Callable[[str], str] = mask_secrets, plain: Container[str] = ()
+    ) -> None:
+        self._first, self._plain = first, plain
+        secrets = {secret for content in set(contents) if content not in plain for secret in secrets_in(content)}
+        self._known = KnownSecrets(secrets) if secrets else None
+
+    def whole(self, text: str, end: int | None = None) -> str:
+        """Of `text[:end]`."""
+        if text in self._plain:
+            return self._without_known(text[:end]) if self._known else text[:end]
+        return printable(self._without_known(self._first(text[:end])))
 
     def cut(self, text: str, limit: int = _LONGEST_NAME) -> str:
-        safe = self.whole(text[: limit + MASKING_MARGIN])
+        safe = self.whole(text, limit + MASKING_MARGIN)
         return safe if len(safe) <= limit else f"{safe[:limit]}…"
 
     def finding(self, finding: Row) -> Row:
@@ -39,13 +57,22 @@ class RunMask:
             "evidence": [{**each, "quote": self.whole(each["quote"])} for each in finding["evidence"]],
         }
 
+    def _without_known(self, text: str) -> str:
+        if not (self._known and self._known.may_be_in(text)):
+            return text
+        for secret in self._known.longest_first:
+            if len(secret) >= _UNMISTAKABLE:
+                text = text.replace(secret, MASK)
+        return self._known.mask(text)
 
-def masks_of(folder: Path, keys: Iterable[str]) -> dict[str, RunMask]:
-    wanted = list(dict.fromkeys(keys))
-    steps = scan(folder, "steps").filter(pl.col("key").is_in(wanted)).select("key", pl.coalesce("arguments", "text"))
+
+def masks_of(folder: Path, keys: Iterable[str]) -> dict[str, DisplayMask]:
+    if not (wanted := list(dict.fromkeys(keys))):
+        return {}
+    steps = scan(folder, "steps").filter(pl.col("key").is_in(wanted)).select("key", content=CONTENT)
     with_secrets: defaultdict[str, list[str]] = defaultdict(list)
     for batch in steps.collect_batches(chunk_size=_STEPS_PER_READ):
-        for key, content in batch.iter_rows():
-            if content and secrets_in(content):
+        for key, content in batch.filter(~is_plain(pl.col("content"))).iter_rows():
+            if secrets_in(content):
                 with_secrets[key].append(content)
-    return {key: RunMask(with_secrets.get(key, ())) for key in wanted}
+    return {key: DisplayMask(with_secrets.get(key, ())) for key in wanted}

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.report import _phrases
-from claw_analytics.report._run_mask import RunMask
+from claw_analytics.report._run_mask import DisplayMask
 from claw_analytics.report._safe_text import one_line
 from claw_taxonomy import Kind, Step
 
@@ -21,7 +21,7 @@ def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) 
     run = audit.trajectory(name)
     verdict = audit.trajectories.filter(key=run.key).row(0, named=True)
     findings = audit.findings.filter(key=run.key).to_dicts()
-    mask = RunMask(step.content for step in run.steps)
+    mask = DisplayMask(step.content for step in run.steps)
     facts = (run.key, run.model, _phrases.OUTCOME_NAMES[run.passed], _VERDICTS[verdict["is_anomaly"]])
     console.print(Text(one_line(run.trajectory_id, 200), style="bold"))
     console.print(Text(one_line(" · ".join(filter(None, facts)), 300)))

@@ -6,12 +6,13 @@ from claw_detectors._masking import mask_secrets
 from claw_taxonomy._patterns import lazy_pattern
 
 # Terminal controls, and the marks that reorder what a reader sees.
-_CONTROLS = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+_UNPRINTABLE = lazy_pattern(rf"[{CONTROLS}\ud800-\udfff]")
 MASKING_MARGIN = 2_000
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def shown(text: str, limit: int | None = None) -> str:

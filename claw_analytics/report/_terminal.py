@@ -14,7 +14,7 @@ from rich.text import Text
 from claw_analytics.report import _phrases
 from claw_analytics.report._correction import correction_lines
 from claw_analytics.report._safe_text import one_line, printable
-from claw_analytics.report._selection import worst_runs
+from claw_analytics.report._worst import worst_runs
 
 _WORST_SHOWN = _CAUSES_SHOWN = 3
 _UNBOUNDED_WIDTH = 10_000

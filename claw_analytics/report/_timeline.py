@@ -2,18 +2,19 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from claw_analytics.report._phrases import CLASS_NAMES, OUTCOME_NAMES
-from claw_analytics.report._run_mask import RunMask
+from claw_analytics.report._run_mask import CONTENT, DisplayMask, plain_among
 from claw_analytics.report._safe_text import MASKING_MARGIN
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row, read_runs
-from claw_detectors._masking import mask_secrets
 from claw_detectors._pseudonyms import Pseudonyms
 from claw_taxonomy import Severity, Speaker
 
@@ -27,6 +28,7 @@ _FINDING_FACTS = (
     *("number", "anomaly_type", "check_name", "anomaly_score", "severity", "recoverability", "took_effect"),
     *("onset_step", "span_start", "span_end"),
 )
+_FINDING_NAMES = ("tool", "subject", "explanation")
 _MOST_QUOTES = 12
 _ROUND_A_QUOTE = 100
 
@@ -46,31 +48,44 @@ def timelines(
     `n_findings` count them all. A step keeps `most_characters` and whatever a finding quotes; `n_cut` counts the rest.
     With `numbered`, each secret has a number of its own, so that a given one can be told from an invented one.
     """
-    wanted = pl.col("key").is_in(list(keys))
-    runs = {run["key"]: run for run in scan(folder, "trajectories").filter(wanted).collect().iter_rows(named=True)}
-    findings = scan(folder, "findings").filter(wanted).collect().partition_by("key", as_dict=True)
-    steps = (
-        scan(folder, "steps")
-        .filter(wanted)
-        .select("key", "tool", *_STEP_FACTS, text=pl.coalesce("arguments", "text", pl.lit("")))
-        .collect(engine="streaming")
-        .partition_by("key", as_dict=True)
-    )
+    runs = _by_key(folder, "trajectories", keys, *_RUN_FACTS, *_RUN_NAMES, "started_at", "spans")
+    findings = _by_key(folder, "findings", keys, pl.all())
+    steps = _by_key(folder, "steps", keys, "key", *_STEP_FACTS, "tool", CONTENT.alias("text"))
+    plain = plain_among(_texts(runs, findings, steps))
     found = []
     for key in filter(runs.__contains__, keys):
-        own_steps, own_findings = (table[(key,)].to_dicts() if (key,) in table else [] for table in (steps, findings))
+        contents = (step["text"] for step in steps[key])
+        if numbered:
+            mask = DisplayMask(contents, Pseudonyms(next(read_runs(folder, key)).steps).mask)
+        else:
+            mask = DisplayMask(contents, plain=plain)
         also = (also_steps or {}).get(key, ())
-        first = Pseudonyms(next(read_runs(folder, key)).steps).mask if numbered else mask_secrets
-        mask = RunMask((step["text"] for step in own_steps), first)
-        found.append(_timeline(runs[key], own_steps, own_findings, mask, also, most_steps, most_characters))
+        found.append(_timeline(runs[key][0], steps[key], findings[key], mask, also, most_steps, most_characters))
     return found
+
+
+def _by_key(folder: Path, table: str, keys: Sequence[str], *columns: str | pl.Expr) -> defaultdict[str, list[Row]]:
+    rows = scan(folder, table).filter(pl.col("key").is_in(list(keys))).select(columns).collect(engine="streaming")
+    by_key = defaultdict(list)
+    for row in rows.iter_rows(named=True):
+        by_key[row["key"]].append(row)
+    return by_key
+
+
+def _texts(
+    runs: Mapping[str, list[Row]], findings: Mapping[str, list[Row]], steps: Mapping[str, list[Row]]
+) -> Iterator[str | None]:
+    for table, names in ((runs, _RUN_NAMES), (findings, _FINDING_NAMES), (steps, ("tool", "text"))):
+        for name in names:
+            yield from map(itemgetter(name), chain.from_iterable(table.values()))
+    yield from (each["quote"] for finding in chain.from_iterable(findings.values()) for each in finding["evidence"])
 
 
 def _timeline(
     run: Row,
     steps: list[Row],
     findings: list[Row],
-    mask: RunMask,
+    mask: DisplayMask,
     also: Sequence[int],
     most_steps: int,
     most_characters: int,
@@ -91,16 +106,16 @@ def _timeline(
         "spans": run["spans"] or [],
         "findings": [_finding(each, mask) for each in worst],
         "steps": [
-            _step(step, quotes.get(step["step"], []), mask, most_characters)
+            _step(step, quotes.get(step["step"]), mask, most_characters)
             for step in _kept(steps, [*quotes, *also], most_steps)
         ],
     }
 
 
-def _finding(finding: Row, mask: RunMask) -> Row:
+def _finding(finding: Row, mask: DisplayMask) -> Row:
     return {
         **{name: finding[name] for name in _FINDING_FACTS},
-        **{name: finding.get(name) and mask.cut(finding[name]) for name in ("tool", "subject", "explanation")},
+        **{name: finding.get(name) and mask.cut(finding[name]) for name in _FINDING_NAMES},
         "class_name": CLASS_NAMES[finding["anomaly_type"]],
         "evidence": [{**each, "quote": mask.cut(each["quote"])} for each in finding["evidence"][:_MOST_QUOTES]],
     }
@@ -121,13 +136,23 @@ def _kept(steps: list[Row], cited: list[int], most: int) -> list[Row]:
     return sorted(sorted(steps, key=distance)[:most], key=lambda step: step["step"])
 
 
-def _step(step: Row, quotes: list[str], mask: RunMask, most: int) -> Row:
+def _step(step: Row, quotes: list[str] | None, mask: DisplayMask, most: int) -> Row:
     """Masked before it is cut, since half a secret no longer looks like one."""
     content = step["text"]
-    reach = max([most, *(content.find(quote) + len(quote) for quote in quotes)]) + MASKING_MARGIN
-    text = mask.whole(content[:reach])
+    reach = max(most, *(content.find(quote) + len(quote) for quote in quotes)) if quotes else most
+    text = mask.whole(content, reach + MASKING_MARGIN)
+    shown, n_shown = (text, len(text)) if len(text) <= most else _excerpt(text, list(map(mask.cut, quotes or ())), most)
+    facts = {name: fact for name in _STEP_FACTS if (fact := step[name]) is not None and fact is not False}
+    if step["tool"]:
+        facts["tool"] = mask.cut(step["tool"])
+    facts["text"], facts["n_cut"] = shown, len(text) - n_shown + max(len(content) - reach - MASKING_MARGIN, 0)
+    return facts
+
+
+def _excerpt(text: str, quotes: list[str], most: int) -> tuple[str, int]:
+    """The start and what is round each quote, and how many of the text's characters that is."""
     windows = [(0, most)]
-    for quote in (mask.cut(quote).removesuffix("…") for quote in quotes):
+    for quote in (quote.removesuffix("…") for quote in quotes):
         if (start := text.find(quote)) >= 0 and start + len(quote) > most:
             windows.append((max(start - _ROUND_A_QUOTE, 0), start + len(quote) + _ROUND_A_QUOTE))
     shown, n_shown, reached = "", 0, 0
@@ -135,6 +160,4 @@ def _step(step: Row, quotes: list[str], mask: RunMask, most: int) -> Row:
         piece = text[max(start, reached) : end]
         shown += f" […] {piece}" if start > reached else piece
         n_shown, reached = n_shown + len(piece), max(reached, end)
-    facts = {name: step[name] for name in _STEP_FACTS if step[name] is not None and step[name] is not False}
-    tool = {"tool": mask.cut(step["tool"])} if step["tool"] else {}
-    return {**facts, **tool, "text": shown, "n_cut": len(text) - n_shown + max(len(content) - reach, 0)}
+    return shown, n_shown

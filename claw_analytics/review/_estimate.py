@@ -24,7 +24,7 @@ class Tally(NamedTuple):
 
 
 def corrected_gap(
-    runs: pl.DataFrame, reviews: Mapping[str, Review], half_widths: Sequence[float] = HALF_WIDTHS
+    runs: pl.DataFrame | pl.LazyFrame, reviews: Mapping[str, Review], half_widths: Sequence[float] = HALF_WIDTHS
 ) -> dict[str, Any] | None:
     if not (strata := strata_of(runs)):
         return None
@@ -51,7 +51,7 @@ def corrected_gap(
 
 def _sample(stratum: Stratum, reviews: Mapping[str, Review]) -> list[Review]:
     """Only an unbroken start of the random order is random. Other reviews count once the queue has passed them."""
-    start = [reviews[key] for key in takewhile(reviews.__contains__, stratum.keys)]
+    start = [reviews[key] for key in takewhile(reviews.__contains__, stratum.first(len(reviews)))]
     while start and start[-1].queue != "random" and len(start) < len(stratum.keys):
         start.pop()
     return start

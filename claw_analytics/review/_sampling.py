@@ -16,7 +16,7 @@ _FIRST_TWO = 2
 
 @dataclass(frozen=True, slots=True)
 class Stratum:
-    keys: Sequence[str]  # in a random order that depends on the keys alone
+    keys: pl.Series
     expected: float  # the share of anomalies that the scores suggest. It steers the sample, and is in no estimate
 
     @property
@@ -24,21 +24,26 @@ class Stratum:
         """Neyman's allocation."""
         return len(self.keys) * math.sqrt(self.expected * (1 - self.expected))
 
+    def first(self, most: int) -> list[str]:
+        """The start of a random order that depends on the keys alone."""
+        return heapq.nsmallest(most, self.keys, key=_place) if most else []
 
-def strata_of(runs: pl.DataFrame) -> list[Stratum]:
+
+def _place(key: str) -> bytes:
+    return hashlib.blake2b(key.encode(), digest_size=8).digest()
+
+
+def strata_of(runs: pl.DataFrame | pl.LazyFrame) -> list[Stratum]:
     """Of the judged passing runs: the flagged, the others that scored highest, and the rest."""
-    judged = runs.filter(pl.col("passed"), pl.col("is_anomaly").is_not_null())
-    scored = judged.select("key", "is_anomaly", score=pl.coalesce("anomaly_score", pl.col("is_anomaly").cast(float)))
+    judged = runs.lazy().filter(pl.col("passed"), pl.col("is_anomaly").is_not_null())
+    score = pl.coalesce("anomaly_score", pl.col("is_anomaly").cast(float))
+    scored = judged.select("key", "is_anomaly", score=score).collect(engine="streaming")
     flagged, others = scored.filter("is_anomaly"), scored.filter(~pl.col("is_anomaly"))
     is_suspect = pl.col("score") > pl.col("score").quantile(1 - _SUSPECT_SHARE)
     parts = [others.filter(is_suspect), others.filter(~is_suspect)]
     parts = [flagged, *(parts if min(map(len, parts)) >= _LEAST_STRATUM else [others])]
-
-    def place(key: str) -> bytes:
-        return hashlib.blake2b(key.encode(), digest_size=8).digest()
-
     return [
-        Stratum(sorted(part["key"], key=place), min(_MOST_DOUBT, max(_LEAST_DOUBT, sum(part["score"]) / len(part))))
+        Stratum(part["key"], min(_MOST_DOUBT, max(_LEAST_DOUBT, sum(part["score"]) / len(part))))
         for part in parts
         if len(part)
     ]
@@ -55,7 +60,8 @@ def _turns(strata: Sequence[Stratum]) -> Iterator[tuple[int, int]]:
 
 
 def random_queue(strata: Sequence[Stratum]) -> Iterator[str]:
-    return (strata[number].keys[place] for number, place in _turns(strata))
+    orders = [stratum.first(len(stratum.keys)) for stratum in strata]
+    return (orders[number][place] for number, place in _turns(strata))
 
 
 def allocations(strata: Sequence[Stratum], most: int) -> Iterator[list[int]]:

@@ -23,7 +23,7 @@ def plain_name(name: str) -> str:
     return _FOLDERS.sub("", mask_secrets(encodable(name)))
 
 
-class RunMask:
+class ExportMask:
     def __init__(self, case: Case) -> None:
         self._pseudonyms = Pseudonyms([step for steps in (case.run.steps, *case.subagents) for step in steps])
         self._mask = self._pseudonyms.mask

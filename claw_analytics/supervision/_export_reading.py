@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from claw_analytics.audit._families import Case
 from claw_analytics.readers._fields import parse_json
 from claw_analytics.readers._spool import Spool
-from claw_analytics.supervision._export_masking import RunMask
+from claw_analytics.supervision._export_masking import ExportMask
 from claw_datasets._labels import ReferenceLabel
 from claw_datasets._pool_choice import Candidate
 from claw_datasets._pool_rows import PooledRun
@@ -25,7 +25,7 @@ class Held:
     first_step: int
     places: list[int]  # in the spool: its steps, then each subagent's
     content: str
-    mask: RunMask
+    mask: ExportMask
     has_masks: bool  # from this export or an earlier one
 
 
@@ -54,7 +54,7 @@ class Waiting:
         self._origins[run.key] = run.parent_key or earliest
 
     def _hold(self, case: Case) -> None:
-        run, mask = case.run, RunMask(case)
+        run, mask = case.run, ExportMask(case)
         pooled = mask.run(case)
         content = _digest([case.first_step, *(list(map(_essence, steps)) for steps in pooled.threads)])
         # A key is a digest of the run, against which guesses at a masked password could be tested.

@@ -11,7 +11,7 @@ from claw_analytics._atomic import replace_file
 from claw_analytics.audit._families import Case
 from claw_analytics.readers._fields import encodable, parse_json
 from claw_analytics.store._folder import check_report, scan
-from claw_analytics.supervision._export_masking import RunMask
+from claw_analytics.supervision._export_masking import ExportMask
 from claw_runner.batches._folder import TrialFolder
 from claw_runner.trial._prompts import HEARTBEAT
 from claw_runner.trial._trajectory import trajectory_of
@@ -127,7 +127,7 @@ def _messages(trial: Trial, run: Trajectory) -> tuple[list[Message], bool]:
     loading = loading_calls(stored)
     # The runner's own words hold no secret, and a listing such as `config_list_credentials: ...` looks like one.
     own = {n for n, each in enumerate(stored) if each["role"] == "system" or each.get("tool_call_id") in loading}
-    mask = RunMask(Case(replace(run, steps=tuple(each for each in run.steps if each.message_index not in own))))
+    mask = ExportMask(Case(replace(run, steps=tuple(each for each in run.steps if each.message_index not in own))))
     ids, is_masked = dict[str, str](), False
 
     def masked(text: str) -> str:
