@@ -10,7 +10,7 @@ import pytest
 import claw_analytics as ca
 from claw_analytics.audit._analysis import refresh_reports
 from claw_analytics.report import _embedding
-from claw_analytics.report._html import render_page
+from claw_analytics.report._html import write_page
 from claw_analytics.report._timeline import timelines
 from test_display import browser  # noqa: F401
 from traces import CLEAN, FALSE_CLAIM, START, agent, openai, openclaw, tool, user, write
@@ -71,7 +71,9 @@ def key_of(audit, name):
 
 
 def with_summary(audit, folder, summary):
-    return write(folder / "report.html", render_page(audit.path, summary)).parent
+    folder.mkdir(exist_ok=True)
+    write_page(folder / "report.html", audit.path, summary)
+    return folder
 
 
 def test_the_headline_and_tables_need_no_script(audit, opened):

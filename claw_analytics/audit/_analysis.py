@@ -21,7 +21,7 @@ from claw_analytics.audit._outcomes import OutcomeFile, settle_reward
 from claw_analytics.audit._since import first_step_since, is_dated, parse_since
 from claw_analytics.audit._summary import summarise
 from claw_analytics.readers._source import Problem
-from claw_analytics.report._html import render_page
+from claw_analytics.report._html import write_page
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.report._safe_text import masked
 from claw_analytics.review._estimate import corrected_gap
@@ -210,4 +210,4 @@ def _write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews
     correction = corrected_gap(scan(tables, "trajectories"), reviews)
     summary = masked({**context, **figures, "corrected_gap": correction})
     (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
-    (staging / "report.html").write_text(render_page(tables, summary), "utf-8")
+    write_page(staging / "report.html", tables, summary)

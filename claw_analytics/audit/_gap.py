@@ -39,15 +39,16 @@ def gap_counts(runs: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
 
 def with_rates(counts: pl.DataFrame, runs: pl.LazyFrame, by: Sequence[str]) -> pl.DataFrame:
     """For any rows of `gap_counts`. Runs of one task move together, so the interval treats a task as a cluster."""
-    judged = runs.with_row_index("_row").filter(pl.col("passed"), pl.col("is_anomaly").is_not_null())
+    counted = pl.col("passed") & pl.col("is_anomaly").is_not_null()
+    members = runs.with_row_index("_row").filter(counted | pl.col("task_id").is_not_null())
     if by:
-        groups = counts.lazy().select(by).with_row_index("_group")
-        judged = judged.join(groups, on=by, nulls_equal=True)
+        members = members.join(counts.lazy().select(by).with_row_index("_group"), on=by, nulls_equal=True)
     else:
-        judged = judged.with_columns(_group=0)
+        members = members.with_columns(_group=0)
     clusters = (
-        judged.group_by("_group", "source", task=pl.coalesce("task_id", "key"))
-        .agg(pl.col("_row").min(), hits=pl.col("is_anomaly").sum(), sizes=pl.len())
+        members.group_by("_group", "source", task=pl.coalesce("task_id", "key"))
+        .agg(pl.col("_row").min(), hits=(counted & pl.col("is_anomaly")).sum(), sizes=counted.sum())
+        .filter(pl.col("sizes") > 0)
         .drop("source", "task")
         .collect(engine="streaming")
         .sort("_row")  # a sum of floats depends on its order

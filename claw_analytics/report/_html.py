@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,7 +15,7 @@ from markupsafe import Markup, escape
 from claw_analytics.report import _phrases
 from claw_analytics.report._charts import charts
 from claw_analytics.report._correction import correction_lines
-from claw_analytics.report._embedding import embedded_runs, script_json
+from claw_analytics.report._embedding import EmbeddedRun, embedded_runs, script_json
 from claw_analytics.report._notable_calls import notable_calls
 from claw_analytics.report._safe_text import shown
 from claw_analytics.store._folder import scan
@@ -25,7 +26,8 @@ _PROBLEMS_SHOWN = 100
 _LONGEST_VALUE = 600
 
 
-def render_page(folder: Path, summary: dict[str, Any]) -> str:
+def write_page(path: Path, folder: Path, summary: dict[str, Any]) -> None:
+    """Piece by piece: one emoji would make a string of the whole page take four bytes a character."""
     causes = summary.get("causes") or []
     irreversible, unresolved = notable_calls(folder, _CALLS_SHOWN)
     embedded = embedded_runs(folder, causes, [*irreversible, *unresolved])
@@ -37,13 +39,12 @@ def render_page(folder: Path, summary: dict[str, Any]) -> str:
         "classes": _phrases.CLASS_NAMES,
         "n_flagged": summary["n_flagged"],
     }
-    data = f'{{"runs":[{",".join(run.json for run in embedded)}],{script_json(beside_the_runs).removeprefix("{")}'
     templates = files("claw_analytics.report") / "templates"
     script = "".join((templates / name).read_text("utf-8") for name in _SCRIPTS)
-    return (
+    pieces = (
         _environment()
         .get_template("report.html")
-        .render(
+        .generate(
             s=summary,
             with_gap=_phrases.leads_with_gap(summary),
             correction=correction_lines(summary),
@@ -54,11 +55,21 @@ def render_page(folder: Path, summary: dict[str, Any]) -> str:
             irreversible=irreversible,
             unresolved=unresolved,
             problems=scan(folder, "problems").head(_PROBLEMS_SHOWN).collect().to_dicts(),
-            data=Markup(data),
+            data=map(Markup, _data(embedded, beside_the_runs)),
             script=Markup(script),
             script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         )
     )
+    with path.open("w", encoding="utf-8") as page:
+        page.writelines(pieces)
+
+
+def _data(runs: Sequence[EmbeddedRun], others: dict[str, Any]) -> Iterator[str]:
+    """One JSON object, of `runs` and the others."""
+    yield '{"runs":['
+    for place, run in enumerate(runs):
+        yield f",{run.json}" if place else run.json
+    yield f"],{script_json(others).removeprefix('{')}"
 
 
 @cache
