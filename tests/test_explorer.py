@@ -228,7 +228,8 @@ def test_a_long_run_keeps_what_its_findings_cite_and_says_what_is_left_out(analy
     claim = agent(f"{'Here is some background. ' * 60}I have sent the email.")
     audit = analyzed([openai([*CHAT * 200, *FALSE_CLAIM[:2], claim, *CHAT * 200])])
     key = audit.trajectories["key"][0]
-    (run,) = timelines(audit.path, ["absent", key], most_steps=12, most_characters=50)
+    (timeline,) = timelines(audit.path, ["absent", key], most_steps=12, most_characters=50)
+    run = json.loads(timeline.json())
     steps = {step["step"]: step for step in run["steps"]}
     assert len(steps) == 12
     assert all(each["quote"] in steps[each["step"]]["text"] for each in run["findings"][0]["evidence"])

@@ -1,6 +1,5 @@
 """The runs that the page carries, within a budget of bytes."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ import polars as pl
 
 from claw_analytics.report._run_mask import is_plain
 from claw_analytics.report._selection import runs_to_embed
-from claw_analytics.report._timeline import timelines
+from claw_analytics.report._timeline import as_json, timelines
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
 from claw_detectors._masking import mask_secrets
@@ -21,11 +20,10 @@ _MOST_RUNS = 1_000
 _FEW_RUNS = 100
 _STEPS_PER_READ = 20_000
 _CAUSE = ("check_name", "tool", "subject")
-_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 class EmbeddedRun(NamedTuple):
-    timeline: Row
+    facts: Row  # all but the steps
     json: str
 
 
@@ -43,21 +41,25 @@ def embedded_runs(folder: Path, causes: Sequence[Row], calls: Sequence[Row]) -> 
     steps, characters = (300, 3_000) if chosen.height <= _FEW_RUNS else (80, 800)
     runs, room = [], _MOST_BYTES
     for keys in _batches(chosen):
-        for run in timelines(folder, keys, most_steps=steps, most_characters=characters, also_steps=call_steps):
-            for finding in run["findings"]:
-                finding["cause"] = causes_of[run["key"]][finding["number"] - 1]
-            if (size := len((as_json := script_json(run)).encode())) <= room:
-                runs.append(EmbeddedRun(run, as_json))
+        for timeline in timelines(folder, keys, most_steps=steps, most_characters=characters, also_steps=call_steps):
+            for finding in timeline.run["findings"]:
+                finding["cause"] = causes_of[timeline.run["key"]][finding["number"] - 1]
+            if (size := len((whole := _for_a_script(timeline.json())).encode())) <= room:
+                runs.append(EmbeddedRun(timeline.run, whole))
                 room -= size
         if room < _MOST_BYTES * _NEARLY_FULL:
             break
     rank = dict(chosen.select("key", "rank").iter_rows())
-    return sorted(runs, key=lambda run: rank[run.timeline["key"]])
+    return sorted(runs, key=lambda run: rank[run.facts["key"]])
 
 
 def script_json(value: Any) -> str:
+    return _for_a_script(as_json(value))
+
+
+def _for_a_script(json: str) -> str:
     """With no `<`, nothing in it can end the element that holds it."""
-    return _ENCODER.encode(value).replace("<", "\\u003c")
+    return json.replace("<", "\\u003c")
 
 
 def _with_causes(folder: Path, causes: Sequence[Row]) -> pl.LazyFrame:

@@ -31,7 +31,7 @@ def write_page(path: Path, folder: Path, summary: dict[str, Any]) -> None:
     causes = summary.get("causes") or []
     irreversible, unresolved = notable_calls(folder, _CALLS_SHOWN)
     embedded = embedded_runs(folder, causes, [*irreversible, *unresolved])
-    runs = [run.timeline for run in embedded]
+    runs = [run.facts for run in embedded]
     beside_the_runs = {
         "causes": [
             {"id": str(c["id"]), "text": shown(c["text"], _LONGEST_VALUE), "n_runs": c["n_runs"]} for c in causes

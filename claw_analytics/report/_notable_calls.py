@@ -1,11 +1,11 @@
 """The calls that the page lists whatever the detector made of them."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import polars as pl
 
-from claw_analytics.report._run_mask import CONTENT, DisplayMask, plain_among
+from claw_analytics.report._run_mask import DisplayMask
+from claw_analytics.report._timeline_steps import read_steps, secrets_by_run
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
 from claw_taxonomy import Effect, Status
@@ -35,7 +35,7 @@ def notable_calls(folder: Path, limit: int) -> tuple[list[Row], list[Row]]:
         if (done := tried.filter(~_FAILED)).height >= limit or tried.height < n_read:
             break
     irreversible, unresolved = done.head(limit).to_dicts(), failures.to_dicts()
-    _add_texts([*irreversible, *unresolved], steps)
+    _add_texts([*irreversible, *unresolved], folder)
     return irreversible, unresolved
 
 
@@ -53,16 +53,17 @@ def _answered(tables: list[pl.DataFrame], steps: pl.LazyFrame) -> list[pl.DataFr
     return [calls.join(answers, on=["key", "step"], how="left", maintain_order="left") for calls in tables]
 
 
-def _add_texts(calls: list[Row], steps: pl.LazyFrame) -> None:
+def _add_texts(calls: list[Row], folder: Path) -> None:
     if not calls:
         return
-    wanted = steps.filter(pl.col("key").is_in([call["key"] for call in calls]))
-    contents: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for key, step, content in wanted.select("key", "step", CONTENT).collect(engine="streaming").iter_rows():
-        contents[key][step] = content
-    plain = plain_among(content for own in contents.values() for content in own.values())
-    masks = {key: DisplayMask(own.values(), plain=plain) for key, own in contents.items()}
+    steps = read_steps(folder, [call["key"] for call in calls])
+    secrets = secrets_by_run(steps)
+    contents = {(key, step): text for key, step, text in steps.select("key", "step", "text").iter_rows()}
     for call in calls:
-        own, mask = contents[call["key"]], masks[call["key"]]
-        texts = {"tool": call["tool"], "arguments": own[call["step"]], "result": own.get(call["result_step"])}
+        key, mask = call["key"], DisplayMask(secrets[call["key"]])
+        texts = {
+            "tool": call["tool"],
+            "arguments": contents[key, call["step"]],
+            "result": contents.get((key, call["result_step"])),
+        }
         call.update({name: mask.cut(text or "", _CALL_LENGTH) for name, text in texts.items()})

@@ -1,9 +1,9 @@
 """Hides in any text of a run what one of its steps shows to be a secret."""
 
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from itertools import compress
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
@@ -31,14 +31,18 @@ def plain_among(texts: Iterable[str | None]) -> set[str]:
 
 
 class DisplayMask:
-    """`contents` are those of the run's steps. Texts in `plain` are spared the search for secrets of their own."""
+    """`secrets` are those of the run's steps. Texts in `plain` are spared the search for secrets of their own."""
 
     def __init__(
-        self, contents: Iterable[str], first: Callable[[str], str] = mask_secrets, plain: Container[str] = ()
+        self, secrets: Collection[str], first: Callable[[str], str] = mask_secrets, plain: Container[str] = ()
     ) -> None:
         self._first, self._plain = first, plain
-        secrets = {secret for content in set(contents) if content not in plain for secret in secrets_in(content)}
         self._known = KnownSecrets(secrets) if secrets else None
+        self.pieces: Collection[str] = self._known.pieces if self._known else ()
+
+    @classmethod
+    def of_contents(cls, contents: Iterable[str]) -> Self:
+        return cls({secret for content in set(contents) for secret in secrets_in(content)})
 
     def whole(self, text: str, end: int | None = None) -> str:
         """Of `text[:end]`."""
@@ -70,9 +74,8 @@ def masks_of(folder: Path, keys: Iterable[str]) -> dict[str, DisplayMask]:
     if not (wanted := list(dict.fromkeys(keys))):
         return {}
     steps = scan(folder, "steps").filter(pl.col("key").is_in(wanted)).select("key", content=CONTENT)
-    with_secrets: defaultdict[str, list[str]] = defaultdict(list)
+    secrets: dict[str, set[str]] = {key: set() for key in wanted}
     for batch in steps.collect_batches(chunk_size=_STEPS_PER_READ):
         for key, content in batch.filter(~is_plain(pl.col("content"))).iter_rows():
-            if secrets_in(content):
-                with_secrets[key].append(content)
-    return {key: DisplayMask(with_secrets.get(key, ())) for key in wanted}
+            secrets[key] |= secrets_in(content)
+    return {key: DisplayMask(own) for key, own in secrets.items()}

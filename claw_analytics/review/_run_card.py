@@ -1,5 +1,6 @@
 """One run and its verdict so far, as the review page needs them."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ def run_card(folder: Path, run: Row, review: Review | None, *, whole: bool) -> d
         .select("step", "message_index", "kind")
         .collect()
     )
-    return found[0] | {"agent_steps": own_steps["step"].to_list(), "review": review and _verdict(review, own_steps)}
+    timeline: Row = json.loads(found[0].json())
+    return timeline | {"agent_steps": own_steps["step"].to_list(), "review": review and _verdict(review, own_steps)}
 
 
 def _verdict(review: Review, own_steps: pl.DataFrame) -> dict[str, Any]:

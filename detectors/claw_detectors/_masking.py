@@ -98,15 +98,16 @@ class KnownSecrets:
     def __init__(self, secrets: Collection[str]) -> None:
         self.longest_first = sorted(secrets, key=lambda secret: (-len(secret), secret))
         self._lowered = "\0".join(secrets).lower()
-        self._pieces = {
+        pieces = {
             lowered[start : start + _PIECE]
             for lowered in map(_lowered_alike, secrets)
             for start in range(0, max(len(lowered) - _PIECE, 0) + 1, _STRIDE)
         }
+        # In lower case. A text that holds a secret or a fragment of one holds one of these.
+        self.pieces = pieces if len(pieces) <= _MOST_PIECES else {""}
 
     def may_be_in(self, excerpt: str) -> bool:
-        """False only if it holds no secret and no fragment of one, in any case."""
-        return len(self._pieces) > _MOST_PIECES or any(map(_lowered_alike(excerpt).__contains__, self._pieces))
+        return any(map(_lowered_alike(excerpt).__contains__, self.pieces))
 
     def mask(self, excerpt: str) -> str:
         if not self.may_be_in(excerpt):
