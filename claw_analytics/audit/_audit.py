@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from claw_analytics.audit._gap import gap_table
 from claw_analytics.audit._inputs import StrPath
+from claw_analytics.remote._url import as_url, local_path
 from claw_analytics.store._folder import check_report, scan
 from claw_analytics.store._rows import read_runs
 from claw_taxonomy import InputError, Trajectory
@@ -18,11 +18,24 @@ _SHORTEST_KEY_PREFIX = 4
 
 
 class Audit:
-    """The report folder at `path`. Each table is read when first used."""
+    """The report folder at `path`. Each table is read when first used.
+
+    For a URL, `path` becomes that of a local copy, and `url` is set.
+    """
 
     def __init__(self, path: StrPath) -> None:
-        check_report(Path(path).expanduser())
-        self.path = Path(path).expanduser().absolute()
+        if url := as_url(path):
+            from claw_analytics.remote._reading import report_at
+
+            folder = report_at(url)
+        else:
+            check_report(folder := local_path(path))
+        self.path = folder.absolute()
+        self.url = str(url) if url else None
+
+    @property
+    def _shown(self) -> str:
+        return self.url or str(self.path)
 
     @cached_property
     def trajectories(self) -> pl.DataFrame:
@@ -43,11 +56,10 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The content of `summary.json`."""
-        path = self.path / "summary.json"
         try:
-            return dict(json.loads(path.read_bytes()))
+            return dict(json.loads((self.path / "summary.json").read_bytes()))
         except (ValueError, TypeError):
-            raise InputError(f"{path} is damaged; run the analysis again") from None
+            raise InputError(f"{self._shown}/summary.json is damaged; run the analysis again") from None
 
     def gap(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
         """The share of passing runs that are flagged, with a 95% interval: in all, or by columns of `trajectories`."""
@@ -80,7 +92,7 @@ class Audit:
                 raise InputError(
                     f"{name!r} names {len(keys)} runs; give one of their keys, such as {', '.join(keys[:5])}"
                 )
-        raise InputError(f"no run in {self.path} has the key or id {name!r}")
+        raise InputError(f"no run in {self._shown} has the key or id {name!r}")
 
     def __repr__(self) -> str:
-        return f"Audit({str(self.path)!r})"
+        return f"Audit({self._shown!r})"

@@ -17,7 +17,7 @@ from claw_analytics.cli import (
     _serve,
     _supervision,
 )
-from claw_analytics.cli._frame import new_app, run_app
+from claw_analytics.cli._frame import new_app, refusing_urls, run_app
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": _analyze.analyze,
@@ -41,8 +41,8 @@ def _hook_commands() -> typer.Typer:
     install = typer.Typer(help="Add the guard to a host, keeping its other settings.", no_args_is_help=True)
     uninstall = typer.Typer(help="Take the guard out of a host.", no_args_is_help=True)
     for name, host in _HOSTS.items():
-        install.command(name)(host.install)
-        uninstall.command(name)(host.uninstall)
+        install.command(name)(refusing_urls(host.install))
+        uninstall.command(name)(refusing_urls(host.uninstall))
     hooks.add_typer(install, name="install")
     hooks.add_typer(uninstall, name="uninstall")
     hooks.command("openclaw", hidden=True)(_openclaw.bridge)

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,8 +8,8 @@ from claw_analytics.cli import _options
 
 
 def compare(
-    a: Annotated[Path, Argument(metavar="A", help="The baseline's report folder, or one that holds both models.")],
-    b: Annotated[Path | None, Argument(metavar="[B]", help="The report folder to set against it.")] = None,
+    a: Annotated[str, Argument(metavar="A", help="The baseline's report folder, or one that holds both models.")],
+    b: Annotated[str | None, Argument(metavar="[B]", help="The report folder to set against it.")] = None,
     models: Annotated[
         tuple[str, str] | None, Option(metavar="X Y", help="The baseline model, and the one to set against it.")
     ] = None,

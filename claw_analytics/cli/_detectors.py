@@ -1,12 +1,12 @@
 """The options that choose a detector, for `analyze` and `evaluate`."""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 import claw_analytics as ca
+from claw_analytics.remote._url import local_path
 
 if TYPE_CHECKING:
     from claw_detectors._choice import DetectorLike
@@ -63,7 +63,7 @@ def chosen(
         if not model:
             raise ca.InputError("--detector judge needs --model, and --base-url unless the model is OpenAI's")
         detector = ca.Judge(model, base_url=base_url, budget=budget, **_for_the_judge(settings))
-    elif name != "default" and is_adapter(Path(name).expanduser()):
+    elif name != "default" and is_adapter(local_path(name, "detector")):
         detector = ca.Adapter(name, model=model, base_url=base_url)
     else:
         detector = load_detector(name)

@@ -4,9 +4,12 @@ import io
 import os
 import sys
 from collections.abc import Callable, Mapping
+from functools import wraps
+from pathlib import Path
 
 import typer
 
+from claw_analytics.remote._url import local_path
 from claw_taxonomy import InputError
 
 _COULD_NOT = 2
@@ -22,8 +25,22 @@ def new_app(about: str, commands: Mapping[str, Callable[..., None]]) -> typer.Ty
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, command in commands.items():
-        app.command(name)(command)
+        app.command(name)(refusing_urls(command))
     return app
+
+
+def refusing_urls(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter that can take a URL is text. So none that is a `Path` can."""
+
+    @wraps(command)
+    def checked(**given: object) -> None:
+        for name, value in given.items():
+            for each in value if isinstance(value, list) else [value]:
+                if isinstance(each, Path):
+                    local_path(each, name)
+        command(**given)
+
+    return checked
 
 
 def run_app(app: typer.Typer, name: str, arguments: list[str]) -> None:

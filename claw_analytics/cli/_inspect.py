@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -7,7 +6,7 @@ from typer import Argument, Option
 import claw_analytics as ca
 from claw_analytics.cli import _options
 
-_Folder = Annotated[Path, Argument(metavar="DIR", help="A report folder.")]
+_Folder = Annotated[str, Argument(metavar="DIR", help="A report folder: a path or a URL.")]
 
 
 def show(

@@ -7,17 +7,18 @@ from typer import Exit, Option
 
 import claw_analytics as ca
 from claw_analytics.cli import _detectors, _options
+from claw_analytics.remote._url import shown
 
 _INTERRUPTED = 130
 
 
 def label(
-    paths: _options.Paths,
+    paths: _options.PathsOrUrls,
     model: Annotated[str, Option(metavar="NAME", help="The model, as the server names it.")],
     base_url: Annotated[
         str | None, Option(metavar="URL", help="An OpenAI-compatible server.  [default: OPENAI_BASE_URL, or OpenAI]")
     ] = None,
-    out: _options.Out = _options.DEFAULT_OUT,
+    out: _options.OutOrUrl = _options.DEFAULT_OUT,
     one_call: Annotated[bool, Option("--one-call", help="Ask for the whole label at once, with no review.")] = False,
     estimate: Annotated[bool, Option("--estimate", help="Say what the job would take, and send nothing.")] = False,
     budget: _detectors.Budget = None,
@@ -32,7 +33,7 @@ def label(
     ] = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Neither use nor keep replies.")] = False,
     format: _options.Format = None,
-    outcomes: _options.Outcomes = None,
+    outcomes: _options.OutcomesOrUrl = None,
     pass_threshold: _options.PassThreshold = None,
     config: _options.ConfigFile = None,
     as_json: _options.AsJson = False,
@@ -66,17 +67,17 @@ def label(
         kept = "The replies so far are in the cache: run the same command to resume."
         print("\nStopped.", "With --no-cache nothing was kept." if no_cache else kept, file=sys.stderr)
         raise Exit(_INTERRUPTED) from None
-    _print(out, audit.summary, as_json)
+    _print(out, audit, as_json)
 
 
-def _print(out: Path, summary: dict[str, Any], as_json: bool) -> None:
+def _print(out: str, audit: "ca.Audit", as_json: bool) -> None:
     from claw_analytics.report._labelling import tier_lines
     from claw_analytics.report._safe_text import printable
     from claw_analytics.report._terminal import new_console, print_summary
     from claw_analytics.supervision._labelling import LABELS
 
     if as_json:
-        print(json.dumps(summary, indent=2))
+        print(json.dumps(audit.summary, indent=2))
     else:
-        print_summary(new_console(), out, summary)
-        print("", *tier_lines(summary["labels"]), f"Labels: {printable(str(out / LABELS))}", sep="\n")
+        print_summary(new_console(), audit.path, audit.summary, out)
+        print("", *tier_lines(audit.summary["labels"]), f"Labels: {printable(shown(out, LABELS))}", sep="\n")

@@ -36,15 +36,13 @@ def sides(a: Audit, b: Audit | None, models: Sequence[str] | None) -> tuple[Side
                     "alone. Choose one of each with --models"
                 )
             by_name = a.path.name != b.path.name
-            first, second = (
-                Side(each.path.name if by_name else str(each.path), each, runs_of(each)) for each in (a, b)
-            )
+            first, second = (Side(each.path.name if by_name else each._shown, each, runs_of(each)) for each in (a, b))
             return first, second
     if models is None:
         models = _models(a)
         if len(models) != 2:
             raise InputError(
-                f"give a second report folder, or two models with --models; {a.path} has: {_listed(models) or 'none'}"
+                f"give a second report folder, or two models with --models; {a._shown} has: {_listed(models) or 'none'}"
             )
     if isinstance(models, str) or len(models) != 2 or (b is None and models[0] == models[1]):
         raise InputError("--models takes two different models: the baseline, then the one to set against it")
@@ -81,7 +79,9 @@ def _models(audit: Audit) -> list[str]:
 def _of_model(audit: Audit, model: str) -> Side:
     runs = runs_of(audit).filter(pl.col("model") == model)
     if runs.is_empty():
-        raise InputError(f"{audit.path} has no run of the model {model!r}; it has: {_listed(_models(audit)) or 'none'}")
+        raise InputError(
+            f"{audit._shown} has no run of the model {model!r}; it has: {_listed(_models(audit)) or 'none'}"
+        )
     return Side(model, audit, runs)
 
 

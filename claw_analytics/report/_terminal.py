@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from claw_analytics.remote._url import shown
 from claw_analytics.report import _phrases
 from claw_analytics.report._correction import correction_lines
 from claw_analytics.report._safe_text import one_line, printable
@@ -34,7 +35,8 @@ def plain_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     return table
 
 
-def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> None:
+def print_summary(console: Console, folder: Path, summary: dict[str, Any], out: str) -> None:
+    """`out` is the path or URL by which the user named the folder."""
     with_gap = _phrases.leads_with_gap(summary)
     console.print(Text(_phrases.headline(summary), style="bold"))
     for line in correction_lines(summary):
@@ -61,10 +63,10 @@ def print_summary(console: Console, folder: Path, summary: dict[str, Any]) -> No
         console.print()
     for note in notes:
         console.print(Text(note, style="yellow"))
-    console.print(f"Report: {printable(str(folder / 'report.html'))}", soft_wrap=True)
+    console.print(f"Report: {printable(shown(out, 'report.html'))}", soft_wrap=True)
     if worst:
         console.print(
-            f"One run: claw-analyze show {printable(shlex.quote(str(folder)))} {worst[0]['key']}", soft_wrap=True
+            f"One run: claw-analyze show {printable(shlex.quote(shown(out)))} {worst[0]['key']}", soft_wrap=True
         )
 
 

@@ -32,10 +32,14 @@ def check_report(folder: Path) -> None:
 
 
 def _check_version(folder: Path) -> None:
+    check_marker((folder / MARKER).read_bytes(), str(folder))
+
+
+def check_marker(marker: bytes, folder: str) -> None:
     try:
-        version = int(json.loads((folder / MARKER).read_bytes())["version"])
+        version = int(json.loads(marker)["version"])
     except (ValueError, KeyError, TypeError):
-        raise InputError(f"{folder / MARKER} is damaged") from None
+        raise InputError(f"{folder}/{MARKER} is damaged") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{folder} has format version {version}; upgrade claw-analytics to open it")
 

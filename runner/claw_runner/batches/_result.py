@@ -1,11 +1,12 @@
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from claw_analytics import Audit
 from claw_analytics.audit._inputs import StrPath
+from claw_analytics.remote._showing import errors_showing
+from claw_analytics.remote._url import on_this_machine
 from claw_analytics.store._folder import scan
 from claw_runner.batches._folder import SUMMARY, TrialFolder
 from claw_services.core._documents import read_document
@@ -15,9 +16,12 @@ class Batch:
     """The finished batch in the folder at `path`. `audit` has its runs, steps and findings."""
 
     def __init__(self, path: StrPath) -> None:
-        TrialFolder(Path(path)).settings()
+        if folder := on_this_machine(path):
+            TrialFolder(folder).settings()
         self.audit = Audit(path)
         self.path = self.audit.path
+        with errors_showing({str(self.path): self.audit._shown}):
+            TrialFolder(self.path).settings()
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -29,4 +33,4 @@ class Batch:
         return scan(self.path, "grades").collect()
 
     def __repr__(self) -> str:
-        return f"Batch({str(self.path)!r})"
+        return f"Batch({self.audit._shown!r})"

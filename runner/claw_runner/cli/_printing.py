@@ -3,13 +3,14 @@
 import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 from rich.table import Table
 from rich.text import Text
 
+from claw_analytics.audit._inputs import StrPath
+from claw_analytics.remote._url import shown
 from claw_analytics.report._phrases import count, percent
 from claw_analytics.report._run_view import print_run
 from claw_analytics.report._safe_text import one_line, printable
@@ -28,7 +29,7 @@ def verdict_of(grade: Row) -> str:
     return f"{'passed' if grade['passed'] else 'failed'}, score {grade['score']:.2f}"
 
 
-def print_batch(done: Batch, folder: Path) -> None:
+def print_batch(done: Batch, folder: StrPath) -> None:
     console, summary = new_console(), done.summary
     heading = (
         f"{one_line(summary['agent'], 80)}: {count(summary['tasks'], 'task')}, {count(summary['n_trials'], 'trial')}"
@@ -47,8 +48,8 @@ def print_batch(done: Batch, folder: Path) -> None:
     console.print()
     for note in _notes(done):
         console.print(Text(note, style="yellow"))
-    console.print(f"Report: {printable(str(folder / 'report.html'))}", soft_wrap=True)
-    console.print(f"One trial: claw-analyze show {printable(shlex.quote(str(folder)))} TASK.1", soft_wrap=True)
+    console.print(f"Report: {printable(shown(folder, 'report.html'))}", soft_wrap=True)
+    console.print(f"One trial: claw-analyze show {printable(shlex.quote(shown(folder)))} TASK.1", soft_wrap=True)
 
 
 def _print_weakest(tasks: Sequence[Row]) -> None:

@@ -22,7 +22,9 @@ def batch(
     options: TrialOptions,
     tasks: _options.Tasks = None,
     trials: Annotated[int, Option(metavar="N", help="Trials of each task.")] = 1,
-    out: _options.Out = _options.DEFAULT_OUT,
+    out: Annotated[str, Option(metavar="DIR", help="The report folder to write, or to resume: a path or a URL.")] = str(
+        _options.DEFAULT_OUT
+    ),
     parallel: _options.Parallel = 4,
     as_json: _options.AsJson = False,
 ) -> None:
@@ -51,7 +53,7 @@ def run(
 
 
 def grade(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `batch` or `serve` wrote.")],
+    folder: Annotated[str, Argument(metavar="DIR", help="A folder that `batch` or `serve` wrote: a path or a URL.")],
     tasks: Annotated[list[Path] | None, Option(metavar="PATH", help="The tasks, if they have moved.")] = None,
     judge_model: _options.JudgeModel = None,
     judge_base_url: Annotated[
@@ -75,7 +77,7 @@ def resumable(job: Callable[[], Done]) -> Done:
         raise Exit(_INTERRUPTED) from None
 
 
-def _print(done: "cr.Batch", folder: Path, as_json: bool) -> None:
+def _print(done: "cr.Batch", folder: str, as_json: bool) -> None:
     from claw_runner.cli._printing import print_batch
 
     if as_json:

@@ -1,0 +1,1 @@
+"""Input and output at fsspec URLs, by way of local mirrors."""
