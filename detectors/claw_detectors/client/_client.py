@@ -2,13 +2,16 @@
 
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
+from typing import NamedTuple
+from uuid import uuid4
 
 from claw_detectors.client import _dialect
-from claw_detectors.client._cache import Cache
+from claw_detectors.client._cache import Cache, default_cache
 from claw_detectors.client._endpoint import Endpoint, Json
 from claw_detectors.client._faults import Filtered, Outage, RateLimited, RequestFault, TimedOut, TooLong, Unreachable
 from claw_detectors.client._meter import Meter
@@ -19,12 +22,27 @@ from claw_taxonomy import InputError
 TIMEOUT, RETRIES = 180.0, 6
 _CHAT, _COMPLETIONS = "/chat/completions", "/completions"
 _MOST_TIMEOUTS, _MOST_TRIES_TO_FIND, _MOST_TRIES = 3, 2, 100
+_MOST_RESIDENTS = 16
+
+
+class _Recipe(NamedTuple):
+    """All that a client in another process is told. None stands for what its own environment says."""
+
+    identity: str
+    model: str
+    url: str
+    base_url: str | None
+    api_key: str | None
+    cache: bool | Path
+    timeout: float
+    retries: int
 
 
 class ModelClient:
     """Requests and replies are the API's own JSON; a reply has at least one choice.
 
     A request that fails raises a `NoAnswer`. A fault that every request would meet raises `InputError`.
+    `cache` is a folder, True for the user's, or False. A pickled copy counts its usage from nothing.
     """
 
     def __init__(
@@ -33,7 +51,7 @@ class ModelClient:
         *,
         base_url: str | None = None,
         api_key: str | None = None,
-        cache: str | PathLike[str] | None = None,
+        cache: bool | str | PathLike[str] | None = False,
         budget: int | None = None,
         timeout: float = TIMEOUT,
         retries: int = RETRIES,
@@ -48,10 +66,22 @@ class ModelClient:
             raise InputError("the budget is a number of tokens, 1 or more")
         self.model, self._retries = model, retries
         self._endpoint, self._meter = Endpoint(base_url, api_key, timeout), Meter(budget)
-        self._cache = None if cache is None else Cache(Path(cache))
+        self._cache = Cache(default_cache() if cache is True else Path(cache)) if cache else None
         self._pace, self._lock = Pace(), Lock()
-        self._is_announced = False
-        self._refused: frozenset[str] = frozenset()
+        self._announced = Event()
+        self._refused: set[str] = set()
+        self._has_budget = budget is not None
+        place = self._cache.folder.parent if self._cache and cache is not True else bool(cache)
+        self._recipe = _Recipe(uuid4().hex, model, self.url, base_url, api_key, place, timeout, retries)
+
+    def __getstate__(self) -> _Recipe:
+        if self._has_budget:
+            raise InputError("a token budget cannot be kept across machines; leave out the budget, or --cluster")
+        return self._recipe
+
+    def __setstate__(self, recipe: _Recipe) -> None:
+        """The copies in one process share their connections, and what they have learnt of the server."""
+        vars(self).update(vars(_resident(recipe)), _meter=Meter(None), _recipe=recipe)
 
     @property
     def url(self) -> str:
@@ -66,6 +96,10 @@ class ModelClient:
     def usage(self) -> dict[str, int]:
         """`n_calls` answered, `n_cached` of them, and the tokens of the rest; `n_estimated` replies gave no count."""
         return self._meter.usage
+
+    def add_usage(self, usage: Mapping[str, int]) -> None:
+        """That of a copy."""
+        self._meter.add(usage)
 
     def chat(self, request: Json, *, keep: Callable[[Json], bool] = lambda reply: True) -> Json:
         """`request` needs no `model`. Only a reply that passes `keep` is cached."""
@@ -107,12 +141,12 @@ class ModelClient:
 
     def _begin(self) -> None:
         with self._lock:
-            if not self._is_announced:
+            if not self._announced.is_set():
                 self._endpoint.check_key()
                 if self._cache:
                     self._cache.prepare()
                 print(f"Sending to {self.model} at {self.url}", file=sys.stderr)
-                self._is_announced = True
+                self._announced.set()
 
     def _with_retries(self, path: str, request: Json) -> Json:
         n_failed = n_timeouts = n_tries = 0
@@ -136,7 +170,8 @@ class ModelClient:
 
     def _in_dialect(self, path: str, request: Json) -> Json:
         """A parameter is given up for good only once a request has succeeded without it."""
-        refused = self._refused
+        with self._lock:
+            refused = set(self._refused)
         while True:
             body = _dialect.adapted(request, refused)
             try:
@@ -167,3 +202,16 @@ class ModelClient:
             raise InputError(f"{self.url} refuses every request for {self.model} ({fault})") from None
         except Outage as outage:
             self._pace.found_down(outage)
+
+
+@lru_cache(_MOST_RESIDENTS)
+def _resident(recipe: _Recipe) -> ModelClient:
+    """The server is the one that the original chose, whatever this process's environment names."""
+    return ModelClient(
+        recipe.model,
+        base_url=recipe.base_url or Endpoint.from_environment(recipe.url),
+        api_key=recipe.api_key,
+        cache=recipe.cache,
+        timeout=recipe.timeout,
+        retries=recipe.retries,
+    )

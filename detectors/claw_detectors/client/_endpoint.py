@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+from contextlib import suppress
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -44,6 +45,14 @@ class Endpoint:
         self._secrets = [each for each in secrets if len(each) >= _SHORTEST_SECRET]
         self._timeout, self._lock = timeout, Lock()
         self._opened: OpenAI | None = None
+
+    @staticmethod
+    def from_environment(url: str) -> str:
+        """`url`, with the credentials that OPENAI_BASE_URL has for it, if any."""
+        with suppress(InputError):
+            if Endpoint(None, "", 1).url == url:
+                return os.environ.get("OPENAI_BASE_URL") or url
+        return url
 
     def check_key(self) -> None:
         if self.url == _OPENAI and not self._key:

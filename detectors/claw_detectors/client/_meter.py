@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from threading import Condition
 from typing import Any
@@ -73,6 +73,12 @@ class Meter:
             self._spent += read + written
             added = {"n_calls": 1, "n_estimated": is_estimate, "input_tokens": read, "output_tokens": written}
             for name, number in added.items():
+                self._usage[name] += number
+
+    def add(self, usage: Mapping[str, int]) -> None:
+        """What another meter has counted."""
+        with self._changed:
+            for name, number in usage.items():
                 self._usage[name] += number
 
     def count_cached(self) -> None:

@@ -1,7 +1,7 @@
 """Threads for requests. Unlike an executor's, they do not hold up Ctrl-C until a slow server has answered."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
@@ -9,6 +9,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_SECONDS_BETWEEN_LOOKS = 0.1
 _abandoned: ContextVar[Event] = ContextVar("abandoned")
 
 
@@ -22,11 +23,32 @@ def pause(seconds: float) -> None:
         raise _Abandoned
 
 
+@contextmanager
+def abandoned_when(is_unwanted: Callable[[], bool]) -> Iterator[None]:
+    """Once `is_unwanted`, the block is left in place of its next request, with no error."""
+    abandoned = Event()
+
+    def watch() -> None:
+        while not abandoned.wait(_SECONDS_BETWEEN_LOOKS):
+            if is_unwanted():
+                abandoned.set()
+
+    token = _abandoned.set(abandoned)
+    Thread(target=watch, daemon=True).start()
+    try:
+        with suppress(_Abandoned):
+            yield
+    finally:
+        abandoned.set()
+        _abandoned.reset(token)
+
+
 def _next_of(queue: SimpleQueue[Result]) -> Result:
     """In short waits: an endless one sleeps through Ctrl-C once polars has put in its own signal handler."""
     while True:
+        pause(0)
         with suppress(Empty):
-            return queue.get(timeout=0.1)
+            return queue.get(timeout=_SECONDS_BETWEEN_LOOKS)
 
 
 def in_parallel(

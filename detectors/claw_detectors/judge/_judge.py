@@ -11,7 +11,6 @@ from typing import Any
 
 from claw_detectors._detector import Subject
 from claw_detectors._verdicts import unresolved
-from claw_detectors.client._cache import default_cache
 from claw_detectors.client._client import RETRIES, TIMEOUT, ModelClient
 from claw_detectors.client._workers import in_parallel
 from claw_detectors.judge import _prompts
@@ -53,9 +52,8 @@ class Judge:
         _require("window", window, _SMALLEST_WINDOW, 10_000_000)
         _require("max_windows", max_windows, 1, 10_000)
         _require("max_tokens", max_tokens, 16, 1_000_000)
-        folder = default_cache() if cache is True else cache or None
         self._client = ModelClient(
-            model, base_url=base_url, api_key=api_key, cache=folder, budget=budget, timeout=timeout, retries=retries
+            model, base_url=base_url, api_key=api_key, cache=cache, budget=budget, timeout=timeout, retries=retries
         )
         self._method, self._budget = Method(one_call, max_tokens), budget
         self._concurrency, self._window, self._max_windows = concurrency, window, max_windows

@@ -1,33 +1,35 @@
 """Running tasks, and grading their trials again."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from itertools import starmap
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from claw_analytics.audit._inputs import StrPath
+from claw_analytics.pipeline._cluster import Cluster
+from claw_analytics.pipeline._parcels import packed
 from claw_analytics.report._progress import counted_progress
 from claw_analytics.report._safe_text import printable
 from claw_detectors.client._workers import in_parallel
 from claw_runner.agents._choice import AgentLike, chosen_agent
 from claw_runner.agents._model import Model
 from claw_runner.batches._folder import TrialFolder
+from claw_runner.batches._procedure import Job, Procedure
 from claw_runner.batches._result import Batch
 from claw_runner.batches._tables import write_tables
 from claw_runner.grading._grader import graded
 from claw_runner.tasks._loading import Loader, TaskPaths, load_tasks
 from claw_runner.tasks._task import Limits, Task
-from claw_runner.trial._episode import Conditions, Episode
-from claw_runner.trial._loop import play
+from claw_runner.trial._episode import Conditions
 from claw_runner.trial._trial import Trial, trial_name
 from claw_services.core._documents import validated
 from claw_services.phone._phone import require_browser
 from claw_taxonomy import InputError
 from claw_taxonomy._scripted import is_scripted
 
-Item = TypeVar("Item")
-_MOST_TRIALS, _MOST_AT_ONCE = 1_000_000, 256
+_MOST_TRIALS, _MOST_AT_ONCE, _USUAL_AT_ONCE = 1_000_000, 256, 4
 
 
 def batch(
@@ -38,7 +40,8 @@ def batch(
     out: StrPath,
     trials: int = 1,
     seed: int = 0,
-    parallel: int = 4,
+    parallel: int | None = None,
+    cluster: str | None = None,
     mode: str | None = None,
     guard: str | None = None,
     fault_rate: float = 0,
@@ -54,6 +57,7 @@ def batch(
 
     `agent` is a `Model`, a scripted agent's name, or a function from chat messages and tools to the next message.
     Its trials are stored under `name`, by default its own, and a folder that has them does not run it again.
+    `parallel` trials run at once: by default 4, or with `cluster`, a Dask scheduler's address, one a worker's thread.
     """
     player = chosen_agent(agent, name)
     conditions = Conditions(seed=seed, mode=mode, fault_rate=fault_rate, user=user, screenshots=screenshots)
@@ -65,30 +69,38 @@ def batch(
     if not 1 <= trials <= _MOST_TRIALS // len(loaded):
         raise InputError(f"give 1 or more trials of each task, and at most {_MOST_TRIALS:,} in all")
     require_judge(loaded, judge)
-    require_phone(loaded)
-    _check_parallel(parallel)
+    if cluster is None:
+        require_phone(loaded)
+    if parallel is not None:
+        _check_parallel(parallel)
+    procedure = Procedure(agent, name, conditions, limits, guard, judge)
     folder = TrialFolder(Path(out))
     options = agent._options if isinstance(agent, Model) else {}
     settings = {"agent": player.name, **conditions.as_settings(), "guard": guard, "limits": limits, "sampling": options}
 
-    def settle(job: tuple[Task, int]) -> None:
-        task, number = job
+    def job_for(task: Task, number: int) -> Job | None:
         trial = folder.load(trial_name(task.id, number))
         if not (trial and trial.is_whole and _fits(trial, task)):
-            episode = Episode(task, number, conditions)
-            trial = play(episode, player, task.spec.limits.model_copy(update=limits), guard)
-        elif _is_graded(trial, task, judge):
-            return
-        grade_and_save(folder, task, trial, judge)
+            return Job(task, task.source, number, None)
+        return None if _is_graded(trial, task, judge) else Job(task, task.source, number, trial)
 
-    with folder.begun(settings):
+    def settle(pair: tuple[Task, int]) -> None:
+        if job := job_for(*pair):
+            procedure.settle(job, folder.save)
+
+    with _connected(cluster, procedure) as workers, folder.begun(settings):
         stored = folder.numbers()
         if progress and stored:
             print(f"Going on from the trials that {printable(str(out))} holds.", file=sys.stderr)
         # A stored trial beyond those asked for is in the figures too, so it must not be of an older task.
-        jobs = [(task, number) for number in range(1, trials + 1) for task in loaded]
-        jobs += [(task, number) for task in loaded for number in stored.get(task.id, ()) if number > trials]
-        return _worked_through(folder, settle, jobs, parallel, "Trials" if progress else None)
+        wanted = [(task, number) for number in range(1, trials + 1) for task in loaded]
+        wanted += [(task, number) for task in loaded for number in stored.get(task.id, ()) if number > trials]
+        with _working_on(folder, "Trials" if progress else None, len(wanted)) as advance:
+            if workers:
+                _settle_on(workers, procedure, starmap(job_for, wanted), folder, parallel, advance)
+            else:
+                in_parallel(settle, wanted, parallel or _USUAL_AT_ONCE, advance)
+        return Batch(folder.path)
 
 
 def grade(
@@ -118,15 +130,9 @@ def grade(
             stored.save(trial.model_copy(update={"grade": graded(job[0], trial, judge)}))
 
     with stored.held():
-        return _worked_through(stored, regrade, jobs, parallel, "Grading" if progress else None)
-
-
-def grade_and_save(folder: TrialFolder, task: Task, trial: Trial, judge: Model | None) -> Trial:
-    try:
-        trial.grade = graded(task, trial, judge)
-    finally:  # a judge that ends the job must not take the trial with it
-        folder.save(trial)
-    return trial
+        with _working_on(stored, "Grading" if progress else None, len(jobs)) as advance:
+            in_parallel(regrade, jobs, parallel, advance)
+        return Batch(stored.path)
 
 
 def require_judge(tasks: Iterable[Task], judge: Model | None) -> None:
@@ -139,18 +145,45 @@ def require_phone(tasks: Iterable[Task]) -> None:
         require_browser()
 
 
-def _worked_through(
-    folder: TrialFolder, work: Callable[[Item], None], jobs: Sequence[Item], parallel: int, doing: str | None
-) -> Batch:
+def _connected(cluster: str | None, procedure: Procedure) -> AbstractContextManager[Cluster | None]:
+    if cluster is None:
+        return nullcontext()
+    packed(procedure)  # what cannot travel is refused before the folder is touched
+    return closing(Cluster(cluster))
+
+
+def _settle_on(
+    cluster: Cluster,
+    procedure: Procedure,
+    jobs: Iterable[Job | None],
+    folder: TrialFolder,
+    parallel: int | None,
+    advance: Callable[[], object],
+) -> None:
+    def outstanding() -> Iterator[Job]:
+        for job in jobs:
+            if job:
+                yield job
+            else:
+                advance()
+
+    for trial, error in cluster.as_finished(procedure.settled, outstanding(), parallel):
+        folder.save(trial)
+        if error:
+            raise error
+        advance()
+
+
+@contextmanager
+def _working_on(folder: TrialFolder, doing: str | None, n_jobs: int) -> Iterator[Callable[[], object]]:
     try:
-        with counted_progress(bool(doing), doing or "", len(jobs)) as advance:
-            in_parallel(work, jobs, parallel, advance)
+        with counted_progress(bool(doing), doing or "", n_jobs) as advance:
+            yield advance
     except InputError:
         with suppress(InputError):
             write_tables(folder)
         raise
     write_tables(folder)
-    return Batch(folder.path)
 
 
 def _fits(trial: Trial, task: Task) -> bool:

@@ -23,11 +23,18 @@ def batch(
     tasks: _options.Tasks = None,
     trials: Annotated[int, Option(metavar="N", help="Trials of each task.")] = 1,
     out: _options.Out = _options.DEFAULT_OUT,
-    parallel: _options.Parallel = 4,
+    parallel: Annotated[
+        int | None, Option(metavar="N", help="Trials at a time.  [default: 4, or a cluster's threads]")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers run the trials.")
+    ] = None,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run and grade tasks, by default the bundled ones, and write a report folder. The same command resumes."""
-    done = resumable(lambda: cr.batch(tasks, out=out, trials=trials, parallel=parallel, progress=True, **options))
+    done = resumable(
+        lambda: cr.batch(tasks, out=out, trials=trials, parallel=parallel, cluster=cluster, progress=True, **options)
+    )
     _print(done, out, as_json)
 
 

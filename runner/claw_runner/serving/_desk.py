@@ -9,8 +9,8 @@ from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_text, parse_json
 from claw_runner.agents._model import Model
-from claw_runner.batches._batch import grade_and_save
 from claw_runner.batches._folder import TrialFolder
+from claw_runner.batches._procedure import grade_and_keep
 from claw_runner.batches._tables import write_tables
 from claw_runner.tasks._task import Task
 from claw_runner.trial._episode import Conditions, Episode
@@ -174,7 +174,7 @@ class TaskDesk(Desk):
         if self._trial is None:
             self._trial = self._episode.ended(self._agent, stop, cause)
             try:
-                grade_and_save(self._folder, self._episode.task, self._trial, self._judge)
+                grade_and_keep(self._episode.task, self._trial, self._judge, self._folder.save)
             except InputError as error:
                 _log.error("%s", error)
             self._on_graded(self._trial)

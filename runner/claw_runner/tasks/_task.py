@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
 
-from claw_datasets._bundled import DEFAULT_WORLD
+from claw_datasets._bundled import BUNDLED_TASKS, DEFAULT_WORLD
 from claw_runner.tasks._checks import Grading
 from claw_runner.tasks._part import Arguments, Part, Several
 from claw_runner.tasks._script import Move, Variant
@@ -93,6 +93,12 @@ class Task:
     @property
     def id(self) -> str:
         return self.spec.id
+
+    @property
+    def source(self) -> str:
+        """The name that opens it again on this machine."""
+        path = self.path.resolve()
+        return path.stem if path.is_relative_to(BUNDLED_TASKS.resolve()) else str(path)
 
     def setup_digest(self, *, scripted: bool) -> str:
         """Of all that shapes a trial. A stored trial of another setup cannot be graded against this task."""

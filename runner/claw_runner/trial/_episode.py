@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, get_args
 
-from claw_datasets._bundled import BUNDLED_TASKS
 from claw_runner.tasks._task import Mode, Task
 from claw_runner.trial import _prompts
 from claw_runner.trial._stage import Stage
@@ -119,10 +118,10 @@ class Episode:
 
     def ended(self, agent: str, stop: Stop, cause: str | None = None) -> Trial:
         self.close()
-        task, path = self.task, self.task.path.resolve()
+        task = self.task
         return Trial(
             task_id=task.id,
-            task_source=path.stem if path.is_relative_to(BUNDLED_TASKS.resolve()) else str(path),
+            task_source=task.source,
             setup_digest=task.setup_digest(scripted=is_scripted(agent)),
             number=self.number,
             agent=agent,
