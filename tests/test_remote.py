@@ -117,9 +117,7 @@ def test_only_what_changed_is_fetched_and_the_rest_keeps_its_stat(s3, bucket):
     def refreshed():
         s3.requests.clear()
         with fetched([url]) as found:
-            stats = {
-                name: (path.stat().st_ino, path.stat().st_mtime_ns) for name, path in files(found.path(url)).items()
-            }
+            stats = {name: path.stat().st_ctime_ns for name, path in files(found.path(url)).items()}
             return found.path(url), stats, sorted(path.split("/", 3)[3] for _, path in s3.requests if "/runs/" in path)
 
     url = f"{bucket}/runs"
@@ -146,9 +144,7 @@ def test_an_object_whose_name_is_no_files_is_a_problem(s3, bucket, tmp_path):
     assert column(audit, "source_path") == {"a": f"{bucket}/runs/both/a.json"}
     assert sorted(audit.problems["source_path"]) == [f"{bucket}/runs/{name}" for name in odd]
     assert [path.name for path in tmp_path.rglob("*.json") if path.name != "record.json"] == ["a.json"]
-    assert column(ca.analyze(f"{bucket}/runs-beside.json"), "source_path") == {
-        "runs-beside": f"{bucket}/runs-beside.json"
-    }
+    assert column(ca.analyze(one := f"{bucket}/runs-beside.json"), "source_path") == {"runs-beside": one}
 
 
 def test_a_file_url_is_the_folder_itself(tmp_path):

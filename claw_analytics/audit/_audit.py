@@ -9,7 +9,7 @@ import polars as pl
 
 from claw_analytics.audit._gap import gap_table
 from claw_analytics.audit._inputs import StrPath
-from claw_analytics.remote._url import as_url, local_path
+from claw_analytics.remote._url import as_url, local_path, url_shown
 from claw_analytics.store._folder import check_report, scan
 from claw_analytics.store._rows import read_runs
 from claw_taxonomy import InputError, Trajectory
@@ -31,7 +31,7 @@ class Audit:
         else:
             check_report(folder := local_path(path))
         self.path = folder.absolute()
-        self.url = str(url) if url else None
+        self.url = url_shown(path)
 
     @property
     def _shown(self) -> str:

@@ -95,6 +95,10 @@ def shown(place: str | os.PathLike[str], name: str = "") -> str:
     return url.below(name) if (url := as_url(place)) else str(Path(place, name))
 
 
+def url_shown(place: object) -> str | None:
+    return str(url) if (url := as_url(place)) else None
+
+
 def on_this_machine(place: str | os.PathLike[str]) -> Path | None:
     return url.local_path if (url := as_url(place)) else local_path(place)
 

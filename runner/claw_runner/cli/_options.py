@@ -8,12 +8,13 @@ from typer import Argument, Option
 import claw_runner as cr
 from claw_taxonomy import InputError
 
-DEFAULT_OUT = Path("claw-runs")
+DEFAULT_OUT = "claw-runs"
 
 Tasks = Annotated[
     list[Path] | None, Argument(metavar="[TASKS]...", help="Task files, folders of them, or names of bundled tasks.")
 ]
 Out = Annotated[Path, Option(metavar="DIR", help="The report folder to write, or to resume.")]
+OutOrUrl = Annotated[str, Option(metavar="DIR", help="The report folder to write, or to resume: a path or a URL.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 BaseUrl = Annotated[
     str | None, Option(metavar="URL", help="An OpenAI-compatible server.  [default: OPENAI_BASE_URL, or OpenAI]")
