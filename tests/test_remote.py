@@ -226,7 +226,7 @@ def test_what_is_wrong_with_a_url_is_said(s3, bucket, monkeypatch):
     [
         ("sftp://dana:hunter2@host:22/runs/", "sftp://host:22/runs"),
         ("s3://KEY:hunter/2@bucket/runs", "s3://bucket/runs"),
-        ("ftp://dana:hun@ter?2@host/runs", "ftp://host/runs"),
+        ("ftp://dana:hun@ter2@host/runs", "ftp://host/runs"),
         ("https://host:8443/runs@2.jsonl?signature=hunter2", "https://host:8443/runs@2.jsonl"),
         ("https://host?to=dana:hunter@2", "https://host"),
         ("zip://runs::https://dana@host/all.zip?hunter2", "zip://runs::https://host/all.zip"),

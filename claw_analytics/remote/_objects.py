@@ -4,6 +4,7 @@ import errno
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import RLock
@@ -167,6 +168,8 @@ def _strictness(fs: Any) -> dict[str, Any]:
 
 def _object(name: str, facts: dict[str, Any]) -> Object:
     version = next(filter(None, map(facts.get, _VERSIONS)), None)
+    if isinstance(version, datetime):  # a backend may list as a number what it describes as a date
+        version = version.timestamp()
     return Object(name, facts.get("size"), version and f"{facts.get('size')} {version}")
 
 
