@@ -9,6 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from claw_analytics._atomic import replace_file
+from claw_analytics.audit._inputs import StrPath
+from claw_analytics.remote._writing import Parts, published
 from claw_analytics.store._folder import claim, is_report
 from claw_analytics.store._writing import locked
 from claw_runner.trial._trial import TRIAL_VERSION, Trial
@@ -83,3 +85,10 @@ class TrialFolder:
 
     def trials(self) -> Iterator[Trial]:
         return filter(None, map(self.load, self.names()))
+
+
+@contextmanager
+def trial_folder(place: StrPath, *, progress: bool) -> Iterator[TrialFolder]:
+    """For a URL, a working folder with its trials, to which new ones are sent as they are saved."""
+    with published(place, parts=Parts(_TRIALS, _SETTINGS), progress=progress) as path:
+        yield TrialFolder(path)

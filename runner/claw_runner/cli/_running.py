@@ -22,12 +22,19 @@ def batch(
     options: TrialOptions,
     tasks: _options.Tasks = None,
     trials: Annotated[int, Option(metavar="N", help="Trials of each task.")] = 1,
-    out: _options.Out = _options.DEFAULT_OUT,
-    parallel: _options.Parallel = 4,
+    out: _options.OutOrUrl = _options.DEFAULT_OUT,
+    parallel: Annotated[
+        int | None, Option(metavar="N", help="Trials at a time.  [default: 4, or a cluster's threads]")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers run the trials.")
+    ] = None,
     as_json: _options.AsJson = False,
 ) -> None:
     """Run and grade tasks, by default the bundled ones, and write a report folder. The same command resumes."""
-    done = resumable(lambda: cr.batch(tasks, out=out, trials=trials, parallel=parallel, progress=True, **options))
+    done = resumable(
+        lambda: cr.batch(tasks, out=out, trials=trials, parallel=parallel, cluster=cluster, progress=True, **options)
+    )
     _print(done, out, as_json)
 
 
@@ -51,7 +58,7 @@ def run(
 
 
 def grade(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `batch` or `serve` wrote.")],
+    folder: Annotated[str, Argument(metavar="DIR", help="A folder that `batch` or `serve` wrote: a path or a URL.")],
     tasks: Annotated[list[Path] | None, Option(metavar="PATH", help="The tasks, if they have moved.")] = None,
     judge_model: _options.JudgeModel = None,
     judge_base_url: Annotated[
@@ -75,7 +82,7 @@ def resumable(job: Callable[[], Done]) -> Done:
         raise Exit(_INTERRUPTED) from None
 
 
-def _print(done: "cr.Batch", folder: Path, as_json: bool) -> None:
+def _print(done: "cr.Batch", folder: str, as_json: bool) -> None:
     from claw_runner.cli._printing import print_batch
 
     if as_json:

@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -55,7 +56,7 @@ def serve(
         str | None, Option(metavar="PATH", help="With no task: the world to serve, if not the bundled.")
     ] = None,
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = 9100,
-    out: _options.Out = _options.DEFAULT_OUT,
+    out: _options.Out = Path(_options.DEFAULT_OUT),
     agent: Annotated[str, Option(metavar="NAME", help="What to call the agent in the tables.")] = "outside",
     seed: _options.Seed = 0,
     fault_rate: _options.FaultRate = 0,
