@@ -7,11 +7,14 @@ from pathlib import Path
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
-from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._inputs import Inputs, StrPath, as_places
 from claw_analytics.audit._outcomes import OutcomeFile
 from claw_analytics.audit._since import parse_since
 from claw_analytics.pipeline._plan import Judging, Plan
-from claw_analytics.pipeline._report import report_on
+from claw_analytics.pipeline._report import report_on, update_report
+from claw_analytics.remote._reading import fetched
+from claw_analytics.remote._url import on_this_machine, shown
+from claw_analytics.remote._writing import published
 from claw_detectors._choice import DetectorLike, load_detector
 from claw_taxonomy import InputError
 
@@ -68,10 +71,22 @@ def write_report(
         raise InputError("the pass threshold must be a number")
     start = None if since is None else parse_since(since)
     rules = rules_from(config)
-    named = as_paths(paths)
-    settings = as_paths(path for path in (outcomes, config) if path and not isinstance(path, Config))
-    if out is not None and any(path.resolve() == Path(out).expanduser().resolve() for path in named):
-        raise InputError(f"{out} is an input, and inputs are never changed; choose another folder for --out")
-    inputs = Inputs(named, leave_out=settings, format=format)
-    outcome_file = OutcomeFile(settings[0], inputs.problems) if outcomes else None
-    return report_on(inputs, Plan(judging, rules, start, outcome_file, pass_threshold, processes, cluster), out)
+    places = as_places(paths)
+    if out is not None and _identity(out) in map(_identity, places):
+        raise InputError(f"{shown(out)} is an input, and inputs are never changed; choose another folder for --out")
+    with fetched([*places, outcomes], progress=judging.shows_reading) as found:
+        settings = [found.path(path) for path in (outcomes, config) if path and not isinstance(path, Config)]
+        inputs = Inputs(list(map(found.path, places)), leave_out=settings, format=format)
+        inputs.problems += found.problems
+        outcome_file = OutcomeFile(settings[0], inputs.problems) if outcomes else None
+        plan = Plan(judging, rules, start, outcome_file, pass_threshold, processes, cluster, found.shown)
+        if out is None:
+            return report_on(inputs, plan, None)
+        with published(out, progress=judging.shows_reading) as folder:
+            update_report(folder, inputs, plan)
+    return Audit(out)
+
+
+def _identity(place: StrPath) -> Path | str:
+    path = on_this_machine(place)
+    return path.resolve() if path else shown(place)

@@ -12,6 +12,7 @@ from claw_analytics.audit._listing import Listing
 from claw_analytics.readers._files import TraceFiles
 from claw_analytics.readers._source import Problem
 from claw_analytics.readers._spool import Spool
+from claw_analytics.remote._url import local_path
 from claw_analytics.store._folder import is_report, scan
 from claw_analytics.store._rows import read_runs
 from claw_datasets import _pools
@@ -26,8 +27,13 @@ class NoRuns(InputError):
     """There may be some later."""
 
 
+def as_places(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """Paths or URLs."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
 def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    return list(map(local_path, as_places(paths)))
 
 
 def counted_once(trajectory_id: str, source_path: str, first_path: str) -> Problem:
@@ -39,9 +45,13 @@ class Inputs:
         self.problems: list[Problem] = []
         self.listing = Listing(paths, leave_out, self.problems)
         self.files = TraceFiles(self.problems, self.listing, format)
-        self._paths = paths
+        self._paths, self._leave_out = paths, leave_out
         self._spool = Spool()
         self._relatives: dict[str, tuple[int, list[int]]] = {}  # of a pool's runs: first step, subagents in the spool
+
+    def afresh(self) -> "Inputs":
+        """For a second reading."""
+        return Inputs(self._paths, leave_out=self._leave_out, format=self.files.format)
 
     def runs(self, on_progress: OnProgress | None = None) -> Iterator[Trajectory]:
         """Each run once. Raises InputError at the end if there was none."""

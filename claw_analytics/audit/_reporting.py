@@ -7,7 +7,7 @@ from typing import Any
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._summary import summarise
-from claw_analytics.report._html import render_page
+from claw_analytics.report._html import write_page
 from claw_analytics.report._safe_text import masked
 from claw_analytics.review._estimate import corrected_gap
 from claw_analytics.review._reviews import Review, read_reviews
@@ -23,7 +23,7 @@ def refresh_reports(folder: Path) -> None:
 
 def write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
     figures = summarise(tables, context["detector"])
-    correction = corrected_gap(scan(tables, "trajectories").collect(), reviews)
+    correction = corrected_gap(scan(tables, "trajectories"), reviews)
     summary = masked({**context, **figures, "corrected_gap": correction})
     (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
-    (staging / "report.html").write_text(render_page(tables, summary), "utf-8")
+    write_page(staging / "report.html", tables, summary)

@@ -12,13 +12,14 @@ from typer import Option
 
 import claw_analytics as ca
 from claw_analytics.cli import _detectors, _options
+from claw_analytics.remote._url import on_this_machine
 
 
 def analyze(
-    paths: _options.Paths,
-    out: _options.Out = _options.DEFAULT_OUT,
+    paths: _options.PathsOrUrls,
+    out: _options.OutOrUrl = _options.DEFAULT_OUT,
     format: _options.Format = None,
-    outcomes: _options.Outcomes = None,
+    outcomes: _options.OutcomesOrUrl = None,
     pass_threshold: _options.PassThreshold = None,
     since: Annotated[str | None, Option(metavar="WHEN", help="Count only from this date, time or age (7d).")] = None,
     detector: _detectors.Name = "default",
@@ -52,8 +53,10 @@ def analyze(
 
     most_gap = None if fail_on_gap is None else _gates.parse_gap(fail_on_gap)
     least_severity = None if fail_on_severity is None else _gates.parse_severity(fail_on_severity)
-    inputs = [*paths, *filter(None, (outcomes, config))]
-    outputs = Outputs({"--markdown": markdown, "--junit": junit, "--csv": csv}, as_json=as_json, inputs=inputs, out=out)
+    inputs: list[str | Path] = [*paths, *filter(None, (outcomes, config))]
+    local_inputs, local_out = list(filter(None, map(on_this_machine, inputs))), on_this_machine(out)
+    named = {"--markdown": markdown, "--junit": junit, "--csv": csv}
+    outputs = Outputs(named, as_json=as_json, inputs=local_inputs, out=local_out)
     analyse = partial(
         ca.analyze,
         paths,
@@ -71,7 +74,9 @@ def analyze(
     if watch:
         if any(each is not None for each in (fail_on_gap, fail_on_severity, markdown, junit, csv)):
             raise ca.InputError("--watch never ends, so it takes no gate, --markdown, --junit or --csv")
-        _watch(inputs, out, analyse, as_json)
+        if not local_out or len(local_inputs) < len(inputs):
+            raise ca.InputError("--watch follows folders of this machine; for a URL, run the command on a schedule")
+        _watch(local_inputs, local_out, analyse, as_json)
         return
     audit = analyse()
     gates = []
@@ -88,7 +93,7 @@ def analyze(
             }
         )
         if not outputs.printed:
-            _print(out, audit.summary, as_json)
+            _print(out, audit, as_json)
     if not audit.summary["n_judged"] and (detector == "judge" or base_url):
         raise ca.InputError(f"the model judged no run. The first: {audit.trajectories['rationale'][0]}")
 
@@ -116,17 +121,17 @@ def _one_line(summary: dict[str, Any]) -> str:
     return f"{time.strftime('%H:%M:%S')}  {', '.join(counts)}"
 
 
-def demo(out: _options.Out = _options.DEFAULT_OUT, as_json: _options.AsJson = False) -> None:
+def demo(out: _options.OutOrUrl = _options.DEFAULT_OUT, as_json: _options.AsJson = False) -> None:
     """Analyse the bundled example traces."""
     from claw_datasets._examples import EXAMPLE_OUTCOMES, EXAMPLE_TRACES
 
-    _print(out, ca.analyze(EXAMPLE_TRACES, out=out, outcomes=EXAMPLE_OUTCOMES).summary, as_json)
+    _print(out, ca.analyze(EXAMPLE_TRACES, out=out, outcomes=EXAMPLE_OUTCOMES), as_json)
 
 
-def _print(out: Path, summary: dict[str, Any], as_json: bool) -> None:
+def _print(out: str, audit: "ca.Audit", as_json: bool) -> None:
     from claw_analytics.report._terminal import new_console, print_summary
 
     if as_json:
-        print(json.dumps(summary, indent=2))
+        print(json.dumps(audit.summary, indent=2))
     else:
-        print_summary(new_console(), out, summary)
+        print_summary(new_console(), audit.path, audit.summary, out)

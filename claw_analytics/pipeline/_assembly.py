@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from claw_analytics.audit._inputs import counted_once
-from claw_analytics.audit._outcomes import OutcomeFile, Grade, settled
+from claw_analytics.audit._outcomes import Grade, OutcomeFile, settled
 from claw_analytics.pipeline._cache import ShardCache
 from claw_analytics.pipeline._shard import FAULT, LEFT_OUT, NAMELESS, NOTE
 from claw_analytics.readers._source import Problem

@@ -2,25 +2,33 @@
 
 import os
 import pickle
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import cloudpickle
 
 from claw_analytics.audit._config import fingerprint_of
+from claw_analytics.audit._families import Case
 from claw_analytics.audit._judging import Verdict
 from claw_analytics.audit._outcomes import OutcomeFile
 from claw_analytics.pipeline._job import Recipe
 from claw_analytics.pipeline._pieces import id_of
 from claw_analytics.pipeline._workers import Workers, workers_for
+from claw_analytics.readers._source import Problem
 from claw_detectors._detector import Detector
 from claw_detectors.evidence._detector import EvidenceDetector
 from claw_detectors.ledger._rules import Rules
 from claw_taxonomy import InputError
+
+
+class Runs(Protocol):
+    problems: list[Problem]
+
+    def cases(self) -> Iterator[Case]: ...
 
 
 @dataclass
@@ -31,7 +39,7 @@ class Judging:
     shows_reading: bool
     note: Callable[[Verdict], str] | None = None  # runs where the verdict is made
 
-    def watched(self) -> AbstractContextManager[Callable[[], object]]:
+    def watched(self, runs: Runs) -> AbstractContextManager[Callable[[], object]]:
         """Gives what to call for each run that has been judged."""
         return nullcontext(lambda: None)
 

@@ -3,13 +3,11 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import fingerprint_of
-from claw_analytics.audit._families import Case
 from claw_analytics.audit._inputs import Inputs, NoRuns, StrPath
 from claw_analytics.audit._reporting import write_reports
 from claw_analytics.pipeline._assembly import Assembly
@@ -18,29 +16,22 @@ from claw_analytics.pipeline._freshness import is_fresh, note_origin
 from claw_analytics.pipeline._job import Recipe
 from claw_analytics.pipeline._packing import pack_case
 from claw_analytics.pipeline._pieces import id_of
-from claw_analytics.pipeline._plan import Plan
+from claw_analytics.pipeline._plan import Plan, Runs
 from claw_analytics.pipeline._sharding import Sharding
 from claw_analytics.pipeline._traces import shard_traces
-from claw_analytics.readers._source import Problem
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.review._reviews import Review, read_reviews
 from claw_analytics.store._folder import FORMAT_VERSION
 from claw_analytics.store._writing import replacing, writing
 
 
-class Runs(Protocol):
-    problems: list[Problem]
-
-    def cases(self) -> Iterator[Case]: ...
-
-
 def report_on(runs: Runs, plan: Plan, out: StrPath | None) -> Audit:
     if out is not None:
-        _update(Path(out).expanduser(), runs, plan)
+        update_report(Path(out).expanduser(), runs, plan)
         return Audit(out)
     folder = Path(tempfile.mkdtemp(prefix="claw-report-"))
     try:
-        _update(folder, runs, plan)
+        update_report(folder, runs, plan)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -49,7 +40,7 @@ def report_on(runs: Runs, plan: Plan, out: StrPath | None) -> Audit:
     return audit
 
 
-def _update(folder: Path, runs: Runs, plan: Plan) -> None:
+def update_report(folder: Path, runs: Runs, plan: Plan) -> None:
     reviews = read_reviews(folder)  # a damaged file is refused before the work, not after it
     recipe = plan.recipe(runs.files.format if isinstance(runs, Inputs) else None)
     origin = _origin(runs, plan, recipe, reviews) if isinstance(runs, Inputs) else None
@@ -58,7 +49,7 @@ def _update(folder: Path, runs: Runs, plan: Plan) -> None:
             if origin and is_fresh(folder, origin):
                 return
             cache = ShardCache(folder)
-            with plan.judging.watched() as on_done, reading_progress(plan.judging.shows_reading) as on_progress:
+            with plan.judging.watched(runs) as on_done, reading_progress(plan.judging.shows_reading) as on_progress:
                 sharding = Sharding(cache, workers, recipe, on_done)
                 if not isinstance(runs, Inputs):
                     sharding.add(map(pack_case, runs.cases()))

@@ -34,8 +34,8 @@ class Held(Struct, array_like=True):
     reader: int | None = None
     is_forced: bool = False
     are_records: bool = False  # the items are lines that the reader has not seen
-    problems_on_opening: list[Problem] = []  # noqa: RUF012 (msgspec copies it)
-    problems: list[Problem] = []  # noqa: RUF012
+    problems_on_opening: list[Problem] = []
+    problems: list[Problem] = []
 
 
 class Portion(Struct, array_like=True):
@@ -43,7 +43,7 @@ class Portion(Struct, array_like=True):
 
     id: bytes
     n_rows: tuple[int, ...] = (0, 0, 0)  # in each of the tables
-    problems: list[Problem] = []  # noqa: RUF012
+    problems: list[Problem] = []
     held: Held | None = None
 
 

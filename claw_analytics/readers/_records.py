@@ -15,9 +15,9 @@ from claw_analytics.readers._fields import encodable, parse_json
 from claw_analytics.readers._source import Record, Source
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 MAX_RECORD_CHARACTERS = 256 * 2**20
 FIRST_BYTES = 2**16

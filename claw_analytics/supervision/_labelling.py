@@ -12,9 +12,11 @@ from typing import Any
 from claw_analytics.audit._analysis import write_report
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._config import Config, rules_from
-from claw_analytics.audit._inputs import Inputs, StrPath, as_paths
+from claw_analytics.audit._inputs import Inputs, StrPath, as_paths, as_places
 from claw_analytics.audit._judging import Verdict
-from claw_analytics.pipeline._plan import Judging
+from claw_analytics.pipeline._plan import Judging, Runs
+from claw_analytics.remote._reading import fetched
+from claw_analytics.remote._url import on_this_machine
 from claw_analytics.report._labelling import cause_lines, estimate_lines
 from claw_analytics.report._progress import counted_progress, reading_progress
 from claw_detectors._detector import Subject
@@ -45,16 +47,16 @@ def label(
 
     Raises InputError, and leaves the folder as it was, if no run could be labelled.
     """
-    judge, named = _judge(model, options), as_paths(paths)
-    cache = judge._cache_folder
-    if cache and out is not None and cache.resolve().is_relative_to(Path(out).expanduser().resolve()):
+    judge = _judge(model, options)
+    cache, folder = judge._cache_folder, None if out is None else on_this_machine(out)
+    if cache and folder and cache.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"the cache cannot lie inside the report folder {out}; name another folder")
 
-    def survey() -> dict[str, Any]:
-        return _estimate(judge, named, format, [outcomes, config], rules_from(config), progress)
+    def survey(inputs: Inputs) -> dict[str, Any]:
+        return _estimate(judge, inputs.afresh(), rules_from(config), progress)
 
     return write_report(
-        named,
+        paths,
         _Labelling(judge, survey, progress),
         out=out,
         format=format,
@@ -77,7 +79,11 @@ def estimate_labelling(
     **options: Any,
 ) -> dict[str, Any]:
     """The calls and tokens that `label` would take, beyond what the cache holds. Nothing is sent or written."""
-    return _estimate(_judge(model, options), as_paths(paths), format, [config], rules_from(config), progress)
+    judge, rules, places = _judge(model, options), rules_from(config), as_places(paths)
+    settings = as_paths([config] if config and not isinstance(config, Config) else [])
+    with fetched(places, progress=progress) as found:
+        inputs = Inputs(list(map(found.path, places)), leave_out=settings, format=format)
+        return _estimate(judge, inputs, rules, progress)
 
 
 def _judge(model: str | Judge, options: dict[str, Any]) -> Judge:
@@ -86,11 +92,8 @@ def _judge(model: str | Judge, options: dict[str, Any]) -> Judge:
     return model if isinstance(model, Judge) else Judge(model, **options)
 
 
-def _estimate(
-    judge: Judge, paths: list[Path], format: str | None, settings: list[Any], rules: Rules, progress: bool
-) -> dict[str, Any]:
-    leave_out = as_paths(each for each in settings if each and not isinstance(each, Config))
-    inputs, estimate, n_runs = Inputs(paths, leave_out=leave_out, format=format), Estimate(), 0
+def _estimate(judge: Judge, inputs: Inputs, rules: Rules, progress: bool) -> dict[str, Any]:
+    estimate, n_runs = Estimate(), 0
     with reading_progress(progress) as on_progress:
         for case in inputs.cases(on_progress):
             n_runs += 1
@@ -101,17 +104,17 @@ def _estimate(
 
 
 class _Labelling(Judging):
-    def __init__(self, judge: Judge, survey: Callable[[], dict[str, Any]], progress: bool) -> None:
+    def __init__(self, judge: Judge, survey: Callable[[Inputs], dict[str, Any]], progress: bool) -> None:
         super().__init__(judge, shows_reading=False, note=_note)
         self._survey, self._progress = survey, progress
         self._tiers = dict.fromkeys((tier.value for tier in QualityTier), 0)
         self._causes: Counter[Cause] = Counter()
         self._examples: dict[Cause, str] = {}
 
-    def watched(self) -> AbstractContextManager[Callable[[], object]]:
+    def watched(self, runs: Runs) -> AbstractContextManager[Callable[[], object]]:
         n_runs = 0
-        if self._progress:
-            estimate = self._survey()
+        if self._progress and isinstance(runs, Inputs):
+            estimate = self._survey(runs)
             n_runs = estimate["n_runs"]
             print(*estimate_lines(estimate), sep="\n", file=sys.stderr)
         return counted_progress(self._progress, "Labelling", n_runs)
