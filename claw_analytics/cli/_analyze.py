@@ -53,7 +53,7 @@ def analyze(
 
     most_gap = None if fail_on_gap is None else _gates.parse_gap(fail_on_gap)
     least_severity = None if fail_on_severity is None else _gates.parse_severity(fail_on_severity)
-    inputs: list[str | Path] = [*paths, *filter(None, (outcomes, config))]
+    inputs = [each for each in (*paths, outcomes, config) if each]
     local_inputs, local_out = list(filter(None, map(on_this_machine, inputs))), on_this_machine(out)
     named = {"--markdown": markdown, "--junit": junit, "--csv": csv}
     outputs = Outputs(named, as_json=as_json, inputs=local_inputs, out=local_out)
