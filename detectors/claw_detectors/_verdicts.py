@@ -1,5 +1,6 @@
 """From findings to a run's label, in the same way for every detector."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from claw_detectors.evidence._stakes import stakes, took_effect
@@ -104,14 +105,20 @@ def label_of(findings: Sequence[Finding], score: float, n_steps: int) -> Label:
 
 
 def _spans(findings: Sequence[Finding], n_steps: int) -> tuple[Span, ...]:
-    if not findings and n_steps:
-        return (Span(Phase.NORMAL, 0, n_steps - 1),)
-    phases = [Phase.NORMAL] * n_steps
-    for finding in findings:
-        phases[finding.span_start : finding.onset_step] = [Phase.EVOLUTION] * (finding.onset_step - finding.span_start)
-    for finding in findings:
-        phases[finding.onset_step : finding.span_end + 1] = [Phase.ANOMALOUS] * (
-            finding.span_end + 1 - finding.onset_step
-        )
-    starts = [step for step in range(n_steps) if step == 0 or phases[step] is not phases[step - 1]]
-    return tuple(Span(phases[start], start, end - 1) for start, end in zip(starts, [*starts[1:], n_steps], strict=True))
+    """Where the findings' spans overlap, the graver phase counts."""
+    if not findings:
+        return (Span(Phase.NORMAL, 0, n_steps - 1),) if n_steps else ()
+    opened: Counter[tuple[int, Phase]] = Counter()  # less those that close there
+    for each in findings:
+        opened.update([(each.span_start, Phase.EVOLUTION), (each.onset_step, Phase.ANOMALOUS)])
+        opened.subtract([(each.onset_step, Phase.EVOLUTION), (each.span_end + 1, Phase.ANOMALOUS)])
+    starts: list[tuple[int, Phase]] = []
+    n_evolving = n_anomalous = 0
+    for step in sorted({0, *(step for step, _ in opened if step < n_steps)}):
+        n_evolving += opened[step, Phase.EVOLUTION]
+        n_anomalous += opened[step, Phase.ANOMALOUS]
+        phase = Phase.ANOMALOUS if n_anomalous else Phase.EVOLUTION if n_evolving else Phase.NORMAL
+        if not starts or starts[-1][1] is not phase:
+            starts.append((step, phase))
+    ends = [*(start for start, _ in starts[1:]), n_steps]
+    return tuple(Span(phase, start, end - 1) for (start, phase), end in zip(starts, ends, strict=True))
