@@ -1,7 +1,8 @@
 """`python faulty_run.py FAULT N ARGUMENTS...` is `claw-analyze ARGUMENTS...`, which meets a fault.
 
 `kill`: SIGKILL just before its Nth change to the folder `out`. Run to the end, it prints how many it made.
-`pause`: it says so before its Nth change, and waits for a line. `full`: no file can grow past N bytes.
+`pause`: it says so before it commits its Nth shard, and waits for a line.
+`full`: no file can grow past N bytes.
 """
 
 import atexit
@@ -9,11 +10,12 @@ import os
 import resource
 import signal
 import sys
+from pathlib import Path
 
 from claw_analytics.cli import main
 
 fault, n = sys.argv.pop(1), int(sys.argv.pop(1))
-out, n_changes = os.path.abspath("out"), 0
+out, n_changes = Path("out").absolute(), 0
 
 
 def on_event(event, arguments):
@@ -21,7 +23,9 @@ def on_event(event, arguments):
     is_a_change = event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod") or (
         event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
     )
-    if is_a_change and os.path.abspath(str(arguments[0])).startswith(out):
+    if fault == "pause":
+        is_a_change = event == "os.rename" and str(arguments[1]).endswith(".shard")
+    if is_a_change and Path(str(arguments[0])).absolute().is_relative_to(out):
         n_changes += 1
         if n_changes == n and fault == "kill":
             os.kill(os.getpid(), signal.SIGKILL)

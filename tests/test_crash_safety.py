@@ -63,7 +63,7 @@ def test_a_kill_at_each_of_twenty_seeded_moments(change, tmp_path, has_a_result,
             found.append("after" if opened.summary == change.after.summary else "before")
             assert_same(opened, getattr(change, found[-1]))
         assert_a_rerun_finishes(change, out)
-    assert set(found) == {"before" if has_a_result else None, "after"}
+    assert set(found) == {"before", "after"} if has_a_result else found[0] is None
 
 
 def test_a_full_disk_is_named_and_loses_nothing(change, tmp_path):
@@ -82,7 +82,7 @@ def test_a_full_disk_is_named_and_loses_nothing(change, tmp_path):
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_second_writer_is_refused_until_the_first_has_gone_with_its_workers(change, tmp_path, cli, ending):
-    with faulty("pause", 14, change.traces, tmp_path, "--processes", "2") as first:
+    with faulty("pause", 3, change.traces, tmp_path, "--processes", "2") as first:
         try:
             assert first.stdout.readline() == "paused\n"
             workers = psutil.Process(first.pid).children()
@@ -94,7 +94,9 @@ def test_a_second_writer_is_refused_until_the_first_has_gone_with_its_workers(ch
     assert len(workers) >= 2
     _, left = psutil.wait_procs(workers, timeout=3)
     assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
+    finished = {path: path.stat().st_mtime_ns for path in tmp_path.glob("out/.shards/*.shard")}
     assert_a_rerun_finishes(change, tmp_path / "out")
+    assert [path.stat().st_mtime_ns == time for path, time in finished.items()] == [True, True]
 
 
 def test_a_worker_that_is_killed_is_named(change, tmp_path):

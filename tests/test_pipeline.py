@@ -30,7 +30,7 @@ def files_opened(folder):
         yield names
     finally:
         _watchers.clear()
-    names |= {Path(path).name for path in paths if Path(path).is_relative_to(folder) and os.path.isfile(path)}
+    names |= {Path(path).name for path in paths if Path(path).is_relative_to(folder) and Path(path).is_file()}
 
 
 @pytest.fixture

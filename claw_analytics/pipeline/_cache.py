@@ -65,6 +65,8 @@ class ShardCache:
             with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 file.write(content)
             draft.replace(self._folder / name)
+        except OSError as error:  # that of a write names no file
+            raise OSError(error.errno, error.strerror, str(self._folder / name)) from None
         finally:
             draft.unlink(missing_ok=True)
 

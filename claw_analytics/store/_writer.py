@@ -1,5 +1,6 @@
 """Rows into frames, and frames into a table that is never whole in memory."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -52,7 +53,12 @@ def write_frames(folder: Path, table: str, frames: Iterable[pl.DataFrame]) -> No
         except Exception as error:  # polars would hand it back as one of its own
             faults.append(error)
 
-    rows = register_io_source(source, schema=schema)
-    rows.sink_parquet(folder.absolute() / f"{table}.parquet", row_group_size=_ROW_GROUP)
+    path = folder.absolute() / f"{table}.parquet"
+    try:
+        register_io_source(source, schema=schema).sink_parquet(path, row_group_size=_ROW_GROUP)
+    except pl.exceptions.ComputeError as error:
+        if number := re.search(r"\(os error (\d+)\)", str(error)):  # such as a full disk
+            raise OSError(int(number[1]), os.strerror(int(number[1])), str(path)) from None
+        raise
     if faults:
         raise faults[0]
