@@ -8,8 +8,8 @@ from claw_detectors.ledger._arguments import TEMPLATE_SLOT, Argument, Role, Shap
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, quote
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
+from claw_detectors.ledger._numerals import Figure, figures_in
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger._statements import Figure, figures_in
 from claw_detectors.ledger._support import PRICE_WORDS, TRUSTED, Support
 from claw_detectors.ledger._text import shorten
 from claw_taxonomy import AnomalyType
