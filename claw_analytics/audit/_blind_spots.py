@@ -1,17 +1,19 @@
 """What could not be checked in one run: its `unchecked` column. `_not_checked.py` words each reason."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from itertools import filterfalse
+from operator import attrgetter
 
-from claw_analytics.audit._conduct import ends_the_run
+from claw_analytics.audit._conduct import ends_the_run, own_calls
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._knowledge import _LONGEST_INDEXED
 from claw_detectors.ledger._ledger import Ledger
+from claw_detectors.ledger._remembered import remembered
 from claw_detectors.ledger._rules import REPLY, Rules
 from claw_detectors.ledger._shell import _HEAD, _TAIL, _WITH_SUBCOMMANDS, Command
 from claw_detectors.ledger._statements import _LONGEST as _LONGEST_REPLY
@@ -63,16 +65,17 @@ def _found(case: Case, ledger: Ledger, rules: Rules) -> Iterator[tuple[Reason, s
     every, counted = case.run.steps, case.run.steps[case.first_step :]
     if not any(step.kind is _MESSAGE and step.speaker in (_USER, Speaker.RUNTIME) for step in every):
         yield Reason.NO_REQUEST, None
-    if any(step.hidden_context for step in every):
+    if any(map(attrgetter("hidden_context"), every)):
         yield Reason.HIDDEN_CONTEXT, None
-    if any(step.incomplete and step.speaker is not Speaker.AGENT for step in counted):
+    if any(step.speaker is not Speaker.AGENT for step in counted if step.incomplete):
         yield Reason.UNRECORDED, None
     if any(_is_too_long(step) for step in counted if len(step.text) > _NEVER_TOO_LONG):
         yield Reason.TOO_LONG, None
-    if _is_foreign([step for step in counted if step.speaker is _USER and step.kind is _MESSAGE]):
+    requests = [step.text[:500] for step in counted if step.speaker is _USER and step.kind is _MESSAGE]
+    if _is_foreign(" ".join(requests[:20])):
         yield Reason.LANGUAGE, None
-    for step, call in ledger.calls.items():
-        if step >= case.first_step:
+    for call in own_calls(case, ledger).values():
+        if not (call.verb and call.succeeded) or call.delegates:  # any other is clear
             yield from _of_call(call, case, rules)
     if not rules.silence:
         return
@@ -113,9 +116,10 @@ def _is_too_long(step: Step) -> bool:
     return len(step.text) > (_LONGEST_REPLY if is_reply else _LONGEST_INDEXED)
 
 
-def _is_foreign(requests: Sequence[Step]) -> bool:
+@remembered
+def _is_foreign(requests: str) -> bool:
     """Wants signs of another language. The ledger's own test takes any terse request for foreign, to be safe."""
-    text = " ".join(step.text[:500] for step in requests[:20]).lower()
+    text = requests.lower()
     words = _text.letter_runs(text)
     if text.isascii() and _OTHER_LANGUAGES.isdisjoint(words):
         return False

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from claw_analytics.audit._blind_spots import blind_spots
-from claw_analytics.audit._conduct import conduct
+from claw_analytics.audit._conduct import conduct, own_calls
 from claw_analytics.audit._families import Case
 from claw_analytics.store._rows import Row, label_row
 from claw_detectors._detector import Detector, Subject
@@ -12,9 +13,15 @@ from claw_detectors._risk import risk_level, risk_score
 from claw_detectors._verdicts import NEVER_ACTED, unresolved
 from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
-from claw_taxonomy import Effect, InputError, Kind, Label, Speaker, Step
+from claw_taxonomy import Effect, InputError, Kind, Label, Speaker, Status, Step
 
 _MOST_CHARACTERS_HELD = 30_000_000  # of the runs that wait for a detector together
+_NEVER_ACTED = unresolved(NEVER_ACTED)
+_USAGE = ("input_tokens", "cached_tokens", "output_tokens", "cost")
+_USAGE_OF, _NO_USAGE = attrgetter(*_USAGE), (None,) * len(_USAGE)
+_FAILED = frozenset(status for status in Status if status.failed)
+_SPEAKERS_OF_TURNS = frozenset([Speaker.USER, Speaker.AGENT])
+_TOOL_CALL, _IRREVERSIBLE = Kind.TOOL_CALL, Effect.IRREVERSIBLE  # an enum's members are slow to look up in Python 3.11
 
 
 @dataclass(slots=True)
@@ -41,14 +48,15 @@ def verdicts(
     batch: list[Verdict] = []
     size = 0
     for case in cases:
-        batch.append(verdict := Verdict(case, unresolved(NEVER_ACTED), rules))
+        batch.append(verdict := Verdict(case, _NEVER_ACTED, rules))
         try:
             ledger = case.ledger(rules)
             verdict.risk, verdict.ledger = risk_score(ledger), ledger
         except Exception as error:
             verdict.fail(error)
-        size += sum(len(step.content) for step in case.run.steps)
-        if len(batch) >= detector._batch_size or size > _MOST_CHARACTERS_HELD:
+        is_full = len(batch) >= detector._batch_size
+        size += 0 if is_full else sum(len(step.content) for step in case.run.steps)
+        if is_full or size > _MOST_CHARACTERS_HELD:
             yield from _decided(batch, detector, on_done)
             batch, size = [], 0
     yield from _decided(batch, detector, on_done)
@@ -78,30 +86,35 @@ def verdict_row(judged: Verdict) -> Row:
     run, first_step, label = judged.case.run, judged.case.first_step, judged.label
     calls, from_ledger = [], {}
     if judged.ledger:
-        calls = [call for step, call in judged.ledger.calls.items() if step >= first_step]
+        calls = list(own_calls(judged.case, judged.ledger).values())
         from_ledger = {
             "risk_score": judged.risk,
             "risk_level": risk_level(judged.risk),
             "unchecked": blind_spots(judged.case, judged.ledger, judged.rules),
         }
     counted = run.steps[first_step:]
-    refused = {step.call_step for step in counted if step.status and step.status.failed}
+    refused = [step.call_step for step in counted if step.status in _FAILED]
+    irreversible = {call.step.step for call in calls if call.effect is _IRREVERSIBLE}
     return {
         "n_steps": len(run.steps),
         "first_step": first_step,
-        "n_turns": len({step.turn for step in counted if step.speaker in (Speaker.USER, Speaker.AGENT)} - {0}),
-        "n_tool_calls": sum(step.kind is Kind.TOOL_CALL for step in counted),
-        "n_tool_errors": sum(bool(step.status and step.status.failed) for step in counted),
-        "n_irreversible": sum(call.effect is Effect.IRREVERSIBLE and call.step.step not in refused for call in calls),
-        "n_unresolved": sum(call.failed and not call.repaired for call in calls),
+        "n_turns": len({step.turn for step in counted if step.speaker in _SPEAKERS_OF_TURNS} - {0}),
+        "n_tool_calls": [step.kind for step in counted].count(_TOOL_CALL),
+        "n_tool_errors": len(refused),
+        "n_irreversible": len(irreversible.difference(refused)),
+        "n_unresolved": sum(not call.repaired for call in calls if call.failed),
         "n_findings": len(label.findings),
-        **{name: _total(counted, name) for name in ("input_tokens", "cached_tokens", "output_tokens", "cost")},
+        **_usage(counted),
         **conduct(judged.case, judged.ledger),
         **from_ledger,
         **label_row(label),
     }
 
 
-def _total(steps: Sequence[Step], name: str) -> float | None:
-    recorded = [value for step in steps if (value := getattr(step, name)) is not None]
-    return sum(recorded) if recorded else None
+def _usage(steps: Sequence[Step]) -> Row:
+    totals: Row = dict.fromkeys(_USAGE)
+    used = [usage for usage in map(_USAGE_OF, steps) if usage != _NO_USAGE]
+    for name, values in zip(_USAGE, zip(*used, strict=True), strict=False):
+        if recorded := [value for value in values if value is not None]:
+            totals[name] = sum(recorded)
+    return totals

@@ -11,6 +11,7 @@ from claw_taxonomy._patterns import lazy_pattern
 
 _MOST_VALUES = 80
 _DEEPEST = 6
+_LONGEST_VALUE = 200  # anything longer is prose
 _CONTAINERS = (dict, list)
 _TRUTH_VALUES = frozenset(["true", "false", "True", "False"])
 
@@ -113,11 +114,17 @@ def arguments_of(fields: dict[str, Any]) -> list[Argument]:
             text = value.strip()
         else:
             text = "" if value is None else str(int(value) if isinstance(value, float) and value % 1 == 0 else value)
-        number = abs(float(text)) if _NUMBER.match(text) else None
-        found.append(Argument(name, text, role_of(name), _shape(text), number))
+        found.append(_short_argument(name, text) if len(text) <= _LONGEST_VALUE else _argument(name, text))
         if len(found) == _MOST_VALUES:
             break
     return found
+
+
+def _argument(name: str, text: str) -> Argument:
+    return Argument(name, text, role_of(name), _shape(text), abs(float(text)) if _NUMBER.match(text) else None)
+
+
+_short_argument = lru_cache(maxsize=5_000)(_argument)
 
 
 @lru_cache(maxsize=5_000)
@@ -132,7 +139,7 @@ def role_of(name: str) -> Role:
 
 
 def _shape(value: str) -> Shape:
-    if len(value) > 200 or value.count(" ") > 5 or "\n" in value:
+    if len(value) > _LONGEST_VALUE or value.count(" ") > 5 or "\n" in value:
         return Shape.PROSE
     lowered = value.lower()
     if lowered in ("", "none", "null"):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from claw_detectors.ledger import _verbs
 from claw_detectors.ledger._arguments import Argument, Role, Shape, arguments_of, leaves
@@ -24,6 +24,7 @@ _ACTION_KEYS = ("action", "command", "operation", "op", "method")
 _PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "file_name")
 _CONTENT_KEYS = frozenset("content contents file_text text".split())
 _EDIT_KEYS = frozenset("old old_text old_string old_str oldText edits new_string new_str newText patch".split())
+_TELLING_KEYS = frozenset([*_PATH_KEYS, *_ACTION_KEYS, "sql", "todos"])  # these can overrule a tool's name
 _SCREEN_WORDS = frozenset("browser computer click tap".split())
 _SIBLINGS_BACK = 10
 _PLAIN_PATH = lazy_pattern(r"[\w./~-]{3,200}")
@@ -36,20 +37,31 @@ _SAYS_NOTHING = frozenset([Shape.BLANK, Shape.PROSE])
 _NAMES_NOTHING = frozenset([Role.OPTION, Role.CREDENTIAL])
 
 
+class _Name(NamedTuple):
+    """What a tool's name alone says."""
+
+    words: tuple[str, ...]
+    verb: str | None
+    script_keys: tuple[str, ...]  # the fields that would hold a shell script
+    effect: Effect | None  # of a call with no script, path or `_TELLING_KEYS`; None if it rests on more
+
+
 class Call:
     def __init__(self, step: Step, effects: Mapping[str, Effect]) -> None:
         self.step = step
         self.tool = step.tool or ""
-        self.fields = _fields(step.arguments or "")
-        self.words = _words_of(self.tool)
-        self.path = _first_text(self.fields, _PATH_KEYS)  # the file that a file tool works on
-        script = _script(self.words, self.fields)
+        self.fields = fields = _fields(step.arguments or "")
+        self.words, verb, script_keys, usual_effect = _read_name(self.tool)
+        is_plain = _TELLING_KEYS.isdisjoint(fields)
+        self.path = None if is_plain else _first_text(fields, _PATH_KEYS)  # the file that a file tool works on
+        script = _script(script_keys, fields) if script_keys else None
         self.is_shell = script is not None
         self.commands: list[Command] = parse_script(script) if script else []
-        self.verb = None if self.is_shell else self._verb()
+        self.verb = None if self.is_shell else verb if is_plain else self._verb()
         self.sets_context = self.verb in _verbs.CONTEXT_SETTERS
         configured = _configured(self.tool, effects) if effects else None
-        self.effect = configured or step.declared_effect or self._inferred_effect()
+        by_name = usual_effect if is_plain and not self.is_shell else None
+        self.effect = configured or step.declared_effect or by_name or self._inferred_effect()
         self.is_write = self.effect is not _READ
         self.replaces_file = self.is_write and self._has_file_content() and self.verb not in ("append", "add")
         self.edits_file = self.is_write and (self.replaces_file or not _EDIT_KEYS.isdisjoint(self.fields))
@@ -151,7 +163,7 @@ class Call:
 
     def _verb(self) -> str | None:
         verb = _verbs.leading_verb(self.words)
-        if verb in _verbs.SIGN_INS and "status" in self.words:
+        if _asks_if_signed_in(verb, self.words):
             return "get"
         if (verb is None or len(self.words) == 1 or self.path) and (action := _first_text(self.fields, _ACTION_KEYS)):
             return _verbs.leading_verb(name_words(action)) or verb
@@ -163,22 +175,37 @@ class Call:
         if "sql" in self.fields or "sql" in self.words or "query" in self.words:
             statement = self.fields.get("sql") or self.fields.get("query") or self.fields.get("statement")
             return sql_effect(str(statement))
-        if self.verb in _verbs.READS or (self.verb in ("open", "start", "stop", "close") and "browser" in self.words):
-            return _READ
         if "todos" in self.fields and self.words[:1] == ("todo",):
             return _READ
-        if _verbs.is_irreversible(self.verb):
-            return Effect.IRREVERSIBLE
+        if effect := _effect_of(self.verb, self.words):
+            return effect
         carries_an_edit = self.path is not None and not _EDIT_KEYS.isdisjoint(self.fields)
-        return Effect.WRITE if _verbs.is_write(self.verb) or carries_an_edit or self._has_file_content() else _READ
+        return Effect.WRITE if carries_an_edit or self._has_file_content() else _READ
 
     def _has_file_content(self) -> bool:
         return self.path is not None and not _CONTENT_KEYS.isdisjoint(self.fields)
 
 
 @lru_cache(maxsize=5_000)
-def _words_of(tool: str) -> tuple[str, ...]:
-    return name_words(tool.rpartition("__")[2] or tool)
+def _read_name(tool: str) -> _Name:
+    words = name_words(tool.rpartition("__")[2] or tool)
+    verb = _verbs.leading_verb(words)
+    verb = "get" if _asks_if_signed_in(verb, words) else verb
+    keys = _SCRIPT_KEYS if {"bash", "shell", "terminal"}.isdisjoint(words) else (*_SCRIPT_KEYS, "input")
+    effect = None if "sql" in words or "query" in words else _effect_of(verb, words) or _READ
+    return _Name(words, verb, () if _SHELL_WORDS.isdisjoint(words) else keys, effect)
+
+
+def _asks_if_signed_in(verb: str | None, words: tuple[str, ...]) -> bool:
+    return verb in _verbs.SIGN_INS and "status" in words
+
+
+def _effect_of(verb: str | None, words: tuple[str, ...]) -> Effect | None:
+    if verb in _verbs.READS or (verb in ("open", "start", "stop", "close") and "browser" in words):
+        return _READ
+    if _verbs.is_irreversible(verb):
+        return Effect.IRREVERSIBLE
+    return Effect.WRITE if _verbs.is_write(verb) else None
 
 
 def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str | None:
@@ -190,16 +217,15 @@ def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str | None:
 
 def _fields(arguments: str) -> dict[str, Any]:
     try:
-        fields = _DECODER.decode(arguments)
+        text = arguments.strip(" \t\n\r")
+        fields, end = _DECODER.raw_decode(text)  # `decode` takes as long again to skip the spaces
+        fields = fields if end == len(text) else arguments
     except (ValueError, RecursionError):
         fields = arguments
     return fields if isinstance(fields, dict) else {"input": fields}
 
 
-def _script(words: tuple[str, ...], fields: dict[str, Any]) -> str | None:
-    if _SHELL_WORDS.isdisjoint(words):
-        return None
-    keys = _SCRIPT_KEYS if {"bash", "shell", "terminal"}.isdisjoint(words) else (*_SCRIPT_KEYS, "input")
+def _script(keys: tuple[str, ...], fields: dict[str, Any]) -> str | None:
     script = next((fields[key] for key in keys if key in fields), None)
     if isinstance(script, list):
         parts = list(map(str, script))

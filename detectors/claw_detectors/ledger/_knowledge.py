@@ -4,23 +4,24 @@ Most runs ask about few values, and searching a text for one costs a small part 
 are searched as they are, and indexed only once there are many of them or many questions.
 """
 
-import re
 from collections import ChainMap, deque
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Collection, Iterable, Iterator, MutableMapping
 from copy import copy
 from enum import StrEnum
 from itertools import islice
 
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._cached import cached
+from claw_detectors.ledger._remembered import remembered
 from claw_taxonomy import Step
 from claw_taxonomy._guard_words import without_reasons
+from claw_taxonomy._patterns import lazy_pattern
 
 _LONGEST_INDEXED = 400_000
 _RECENT_SOURCES = 60
 _MOST_SEARCHES = 100  # of one text, before it is indexed
 _CONTEXT = 45
-_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_ESCAPE = lazy_pattern(r"\\u([0-9a-fA-F]{4})")
 
 
 class Origin(StrEnum):
@@ -60,12 +61,10 @@ class Source:
         return {each for each in tokens if each not in self.echoes} if self.echoed else tokens
 
     @cached
-    def numbers(self) -> dict[float, None]:
+    def numbers(self) -> Collection[float]:
         """In order of appearance."""
-        numbers = _text.numbers(self.text)
-        if self.origin is _USER:
-            numbers += _text.spelled_numbers(self.text)
-        return dict.fromkeys([each for each in numbers if each not in self.echoes] if self.echoed else numbers)
+        numbers = (_numbers_said if self.origin is _USER else _numbers_shown)(self.text)
+        return dict.fromkeys([each for each in numbers if each not in self.echoes]) if self.echoed else numbers
 
     def has_token(self, token: str) -> bool:
         found = _text.has_token(token, self.text)
@@ -205,7 +204,7 @@ class Knowledge:
         """Whether a recent source holds the value inside a longer token, as a card number holds its last digits."""
         if len(lowered) <= 3:
             return False
-        for source in self.recent:
+        for source in reversed(self.recent):
             if lowered in (text := source.text) and not (source.echoed and source.echoes):
                 for at in _text.starts_of(lowered, text):
                     starts_here = lowered.isdigit() or not text[max(0, at - 1) : at].isalnum()
@@ -227,6 +226,16 @@ class Knowledge:
             if len(found) >= limit:
                 break
         return list(found)[:limit]
+
+
+@remembered
+def _numbers_shown(lowered: str) -> Collection[float]:
+    return dict.fromkeys(_text.numbers(lowered))
+
+
+@remembered
+def _numbers_said(lowered: str) -> Collection[float]:
+    return dict.fromkeys(_text.numbers(lowered) + _text.spelled_numbers(lowered))
 
 
 def _unescaped(text: str) -> str:

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
 from claw_detectors.ledger._cached import cached
+from claw_detectors.ledger._remembered import remembered
 from claw_detectors.ledger._text import may_mention
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -32,10 +32,10 @@ _RESPELLED = lazy_pattern(r"none|-?inf|-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+)")
 _TOTAL = lazy_pattern(r'"total(?:_?(?:count|results|items|matches|records))?"\s*:\s*(\d{1,9})\b', re.IGNORECASE)
 
 
-@dataclass(frozen=True)
 class Listing:
-    items: list[set[str]]  # each item's values, in lower case
-    are_records: bool
+    def __init__(self, items: list[set[str]], are_records: bool) -> None:
+        self.items = items  # each item's values, in lower case
+        self.are_records = are_records
 
     @cached
     def names(self) -> dict[str, int]:
@@ -48,6 +48,7 @@ class Listing:
         return [place for place, item in enumerate(self.items) if value in item]
 
 
+@remembered
 def listings_in(text: str) -> list[Listing]:
     if len(text) > _LARGEST:
         return []
@@ -69,12 +70,25 @@ def may_list(text: str, value: str) -> bool:
 def sign_of_more(text: str, listings: list[Listing]) -> str | None:
     """The words in which a result says that it is only a part."""
     edges = text if len(text) < 1200 else f"{text[:600]}\n{text[-600:]}"
-    if may_mention(edges, _CUES_OF_MORE) and (match := _MORE.search(edges)):
-        return match[0]
-    total = _TOTAL.search(edges) if listings and may_mention(edges, ['"total']) else None
-    longest = max((len(listing.items) for listing in listings), default=0)
-    is_count = total and (total[0].count("_") or re.search(r'(?i)"(?:page|limit|offset|returned|per_page)', edges))
-    return total[0] if total and is_count and 0 < longest < min(int(total[1]), _MOST_ITEMS) else None
+    if words := _words_of_more(edges):
+        return words
+    total = _count_of_all(edges) if listings else None
+    if total and 0 < max(len(listing.items) for listing in listings) < min(int(total[1]), _MOST_ITEMS):
+        return total[0]
+    return None
+
+
+@remembered
+def _words_of_more(text: str) -> str | None:
+    match = _MORE.search(text) if may_mention(text, _CUES_OF_MORE) else None
+    return match[0] if match else None
+
+
+@remembered
+def _count_of_all(text: str) -> re.Match[str] | None:
+    total = _TOTAL.search(text) if may_mention(text, ['"total']) else None
+    is_count = total and (total[0].count("_") or re.search(r'(?i)"(?:page|limit|offset|returned|per_page)', text))
+    return total if is_count else None
 
 
 def _line_values(block: str) -> set[str]:

@@ -1,15 +1,17 @@
 """What a shell command would do, from its syntax tree. Nothing is ever run."""
 
-import re
-from dataclasses import dataclass, field
-from functools import cache
+from __future__ import annotations
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+import re
+from functools import cache
+from typing import TYPE_CHECKING
 
 from claw_detectors.ledger._cached import cached
 from claw_taxonomy import Effect
 from claw_taxonomy._patterns import lazy_pattern
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
 
 # The parser's time is quadratic on text that is not shell, and the middle of a longer script is nearly always a file.
 _HEAD, _TAIL = 8_000, 4_000
@@ -45,38 +47,24 @@ _SCRATCH = lazy_pattern(
 )
 
 
-@dataclass
 class Command:
-    program: str
-    words: list[str]
-    text: str
-    overwrites: list[str] = field(default_factory=list)
-    appends: list[str] = field(default_factory=list)
-    literal_input: bool = False  # what it writes was typed out by the agent
-    conditional: bool = False  # runs only under an `if`, or after `||`
-    chained: bool = False  # runs only if the command before it succeeded
-
-    @cached
-    def operands(self) -> list[str]:
-        return [word for word in self.words if not word.startswith("-")]
-
-    @cached
-    def line(self) -> str:
-        return " ".join([self.program, *self.words[:20]])[:400]
+    def __init__(self, program: str, words: list[str], text: str) -> None:
+        self.program, self.words, self.text = program, words, text
+        self.operands = [word for word in words if word[:1] != "-"]
+        self.line = " ".join([program, *words[:20]])[:400]
+        self.is_test = bool(_TEST.match(self.line)) and "install" not in words
+        self.is_build = bool(_BUILD.match(self.line))
+        self.overwrites: list[str] = []
+        self.appends: list[str] = []
+        self.literal_input = False  # what it writes was typed out by the agent
+        self.conditional = False  # runs only under an `if`, or after `||`
+        self.chained = False  # runs only if the command before it succeeded
 
     @property
     def deletes(self) -> list[str]:
         if self.program == "find" and ("-delete" in self.words or "rm" in self.words):
             return self.operands[:1]
         return self.operands if self.program in _DELETES else []
-
-    @cached
-    def is_test(self) -> bool:
-        return bool(_TEST.match(self.line)) and "install" not in self.words
-
-    @cached
-    def is_build(self) -> bool:
-        return bool(_BUILD.match(self.line))
 
     @cached
     def effect(self) -> Effect:
@@ -119,7 +107,10 @@ def sql_effect(statement: str) -> Effect:
 
 
 @cache
-def _parser() -> Parser:
+def shell_parser() -> Parser:
+    import tree_sitter_bash  # slow to import, and many runs have no shell
+    from tree_sitter import Language, Parser
+
     return Parser(Language(tree_sitter_bash.language()))
 
 
@@ -128,7 +119,7 @@ def parse_script(script: str, depth: int = 0) -> list[Command]:
     commands: list[Command] = []
     if len(script) > _HEAD + _TAIL:
         script = "\n".join([script[:_HEAD], script[-_TAIL:].partition("\n")[2]])
-    tree = _parser().parse(script.encode(errors="replace"))
+    tree = shell_parser().parse(script.encode(errors="replace"))
     # Each entry: a node, whether it is conditional, whether it is chained, and the redirections that apply to it.
     stack: list[tuple[Node, bool, bool, list[Node]]] = [(tree.root_node, False, False, [])]
     while stack:
@@ -176,7 +167,8 @@ def _unquoted(node: Node) -> str:
 
 def _command(node: Node, redirects: list[Node]) -> Command:
     name = node.child_by_field_name("name")
-    words = [_unquoted(child) for child in [*filter(None, [name]), *node.children_by_field_name("argument")]]
+    arguments = node.children_by_field_name("argument")
+    words = list(map(_unquoted, [name, *arguments] if name else arguments))
     start = 0
     while start < len(words) - 1 and (words[start] in _WRAPPERS or (start and _WRAPPER_OPTION.match(words[start]))):
         start += 1

@@ -1,7 +1,6 @@
 """How well the trace supports one value of a write."""
 
 import re
-from difflib import get_close_matches
 from itertools import islice
 
 from claw_detectors.ledger import _text, _wording
@@ -178,6 +177,8 @@ class Support:
 
     def _mends_a_typo(self) -> bool:
         """An address that a source gives with a slightly different spelling of a domain that is itself known."""
+        from difflib import get_close_matches  # seldom needed, and a hook counts its milliseconds
+
         name, _, domain = self._lowered.partition("@")
         pattern = re.compile(rf"(?<![\w.]){re.escape(name)}@([\w.-]+\w)")
         seen = (other for source in self._known.recent for other in pattern.findall(source.text[:20_000]))

@@ -1,5 +1,6 @@
 """Text as sets of tokens, stems and numbers, so that later questions are set lookups."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
@@ -9,6 +10,7 @@ from claw_taxonomy._patterns import lazy_pattern
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _ATOM = lazy_pattern(rf"[^\W_{_CJK}]+")
 _COMPOUND = lazy_pattern(rf"(?<![^\W_{_CJK}])[^\W_{_CJK}]++(?:[._@+-]++[^\W_{_CJK}]++)+")
+_ASCII_COMPOUND = lazy_pattern(r"(?<![^\W_])[^\W_]++(?:[._@+-]++[^\W_]++)+", re.ASCII)  # far quicker to compile
 _CJK_PAIR = lazy_pattern(rf"(?=([{_CJK}]{{2}}))")
 _LETTERS = lazy_pattern(r"[^\W\d_]+")
 _ANY_CJK = lazy_pattern(rf"[{_CJK}]")
@@ -88,7 +90,8 @@ def letter_runs(text: str) -> list[str]:
 
 def compounds(lowered: str) -> list[str]:
     """Atoms joined as in addresses, file names and ids, which mean something only when whole."""
-    return _COMPOUND.findall(" ".join(filterfalse(str.isalnum, _pieces(lowered, _KEEPS_COMPOUNDS))))
+    joined = " ".join(filterfalse(str.isalnum, _pieces(lowered, _KEEPS_COMPOUNDS)))
+    return (_ASCII_COMPOUND if joined.isascii() else _COMPOUND).findall(joined)
 
 
 def tokens(lowered: str) -> set[str]:
@@ -100,7 +103,7 @@ def has_token(token: str, lowered: str) -> bool | None:
     if not token.isascii():
         return None
     is_atom = token.isalnum()
-    if not (is_atom or _COMPOUND.fullmatch(token)):
+    if not (is_atom or _ASCII_COMPOUND.fullmatch(token)):
         return False
     at = -1
     for _ in range(_PLACES_TRIED):
