@@ -42,7 +42,8 @@ class Listing:
         """The words and ids that only one item has, each with that item's place."""
         counts = Counter(value for item in self.items for value in item)
         unique = ((value, place) for place, item in enumerate(self.items) for value in item if counts[value] == 1)
-        return {value: place for value, place in unique if 3 < len(value) < 60 and _LETTER.search(value)}
+        # Sorted, since the order of a set differs between processes and a finding may quote one of these.
+        return {value: place for value, place in sorted(unique) if 3 < len(value) < 60 and _LETTER.search(value)}
 
     def holders(self, value: str) -> list[int]:
         return [place for place, item in enumerate(self.items) if value in item]
