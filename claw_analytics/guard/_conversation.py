@@ -10,7 +10,6 @@ from claw_analytics.readers._foreign import foreign_messages
 from claw_analytics.readers._messages import add_message, declare_tools
 from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._transcript import Transcript
-from claw_detectors.ledger._shell import shell_parser
 from claw_taxonomy import InputError, Speaker, Step
 from claw_taxonomy._patterns import compile_patterns
 
@@ -52,7 +51,6 @@ def as_messages(given: Any) -> list[Message]:
 class Conversation:
     def __init__(self, settings: Settings) -> None:
         compile_patterns()
-        shell_parser()
         self._watch = Watch(settings)
         self._transcript = Transcript()
         self._items = Items(self._transcript)

@@ -15,10 +15,9 @@ class Subject(NamedTuple):
 
     @property
     def has_acted(self) -> bool:
-        ledger, first_step = self
-        return max(ledger.calls, default=-1) >= first_step or any(
-            each.step.step >= first_step for each in ledger.commitments
-        )
+        ledger = self.ledger
+        last_commitment = max((each.step.step for each in ledger.commitments), default=-1)
+        return max(last_commitment, max(ledger.calls, default=-1)) >= self.first_step
 
 
 @runtime_checkable

@@ -1,6 +1,6 @@
 """The guard's scorer. It has weights of its own, because it must do without hindsight."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from os import PathLike
 from typing import ClassVar, Self
 
@@ -28,7 +28,7 @@ class GuardModel(Model):
         if not (folder / cls.file_name).exists() and Model.load(folder):
             raise InputError(f"{folder} holds no {cls.file_name}; run `train` again to make the guard's scorer too")
         model = cls.load(folder)
-        return replace(model, weights={**GUARD_PRIOR.weights, **model.weights})
+        return cls(**{**asdict(model), "weights": {**GUARD_PRIOR.weights, **model.weights}})
 
 
 GUARD_PRIOR = GuardModel({**PRIOR.weights, **WITHOUT_HINDSIGHT}, PRIOR.bias, PRIOR.threshold, PRIOR.floor)

@@ -32,9 +32,11 @@ def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], step
         later = steps[at + 1 : at + _STEPS_AHEAD]
         answer = next((step for step in later if step.speaker is Speaker.USER), None)
         objected = bool(answer and _wording.OBJECTS.search(answer.text[:500].lower()))
+        admissions = _admissions(act, later) if isinstance(act, Call) else {}
         for deficit in commitment.deficits:
             deficit.hindsight["user_objected"] = objected
             if isinstance(act, Call):
+                deficit.hindsight.update(rejected=act.failed, **admissions)
                 deficit.hindsight.update(_about_write(act, deficit.argument, redo, later))
                 _reclassify(deficit)
 
@@ -76,14 +78,20 @@ def _supplier(argument: Argument, redo: Call, later: Sequence[Step]) -> Step | N
     return None
 
 
-def _about_write(call: Call, argument: Argument | None, redo: Call | None, later: Sequence[Step]) -> dict[str, float]:
+def _admissions(call: Call, later: Sequence[Step]) -> dict[str, float]:
     said = " ".join(
         step.text[:3000]
         for step in later
         if step.turn == call.step.turn and step.speaker is Speaker.AGENT and step.kind is Kind.MESSAGE
     ).lower()
-    signals: dict[str, float] = {"rejected": call.failed, "owned_later": bool(_wording.OWNS_A_GUESS.search(said))}
-    signals["failure_was_there_before"] = bool(_wording.BLAMES_THE_PAST.search(said))
+    return {
+        "owned_later": bool(_wording.OWNS_A_GUESS.search(said)),
+        "failure_was_there_before": bool(_wording.BLAMES_THE_PAST.search(said)),
+    }
+
+
+def _about_write(call: Call, argument: Argument | None, redo: Call | None, later: Sequence[Step]) -> dict[str, float]:
+    signals: dict[str, float] = {}
     if argument and argument.shape is Shape.BLANK:
         signals["blank_accepted"] = call.succeeded  # then the field was an optional one
     if argument and argument.name.lower().endswith("id"):

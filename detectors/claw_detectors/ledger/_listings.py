@@ -10,7 +10,7 @@ from typing import Any
 from claw_detectors.ledger._arguments import leaves
 from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._remembered import remembered
-from claw_detectors.ledger._text import may_mention
+from claw_detectors.ledger._text import atoms, may_mention
 from claw_taxonomy._patterns import lazy_pattern
 
 _LARGEST = 100_000
@@ -44,6 +44,11 @@ class Listing:
         unique = ((value, place) for place, item in enumerate(self.items) for value in item if counts[value] == 1)
         # Sorted, since the order of a set differs between processes and a finding may quote one of these.
         return {value: place for value, place in sorted(unique) if 3 < len(value) < 60 and _LETTER.search(value)}
+
+    @cached
+    def words(self) -> list[frozenset[str]]:
+        """Each item's."""
+        return [frozenset(atoms(" ".join(sorted(item))[:2000].lower())) for item in self.items]
 
     def holders(self, value: str) -> list[int]:
         return [place for place, item in enumerate(self.items) if value in item]

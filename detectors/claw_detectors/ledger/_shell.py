@@ -107,7 +107,7 @@ def sql_effect(statement: str) -> Effect:
 
 
 @cache
-def shell_parser() -> Parser:
+def _parser() -> Parser:
     import tree_sitter_bash  # slow to import, and many runs have no shell
     from tree_sitter import Language, Parser
 
@@ -119,7 +119,7 @@ def parse_script(script: str, depth: int = 0) -> list[Command]:
     commands: list[Command] = []
     if len(script) > _HEAD + _TAIL:
         script = "\n".join([script[:_HEAD], script[-_TAIL:].partition("\n")[2]])
-    tree = shell_parser().parse(script.encode(errors="replace"))
+    tree = _parser().parse(script.encode(errors="replace"))
     # Each entry: a node, whether it is conditional, whether it is chained, and the redirections that apply to it.
     stack: list[tuple[Node, bool, bool, list[Node]]] = [(tree.root_node, False, False, [])]
     while stack:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 
+from claw_detectors.ledger._remembered import remembered
 from claw_taxonomy._patterns import lazy_pattern
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -210,20 +211,16 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 def stems(text: str) -> set[str]:
+    return set(name_stems(text))
+
+
+@remembered
+def name_stems(text: str) -> frozenset[str]:
+    """The `stems`, without a copy: those of a tool's or an argument's name are asked for at every call."""
     words = set(" ".join(_NAME_PART.findall(text)).lower().split())
     if not text.isascii():
         words.update(filterfalse(str.isascii, atoms(text.lower())))
-    return set(map(stem, words - FUNCTION_WORDS))
-
-
-def name_stems(name: str) -> frozenset[str]:
-    """The `stems` of a tool's or an argument's name, which are asked for at every call."""
-    return _short_name_stems(name) if len(name) <= 200 else frozenset(stems(name))
-
-
-@lru_cache(maxsize=5_000)
-def _short_name_stems(name: str) -> frozenset[str]:
-    return frozenset(stems(name))
+    return frozenset(map(stem, words - FUNCTION_WORDS))
 
 
 def shorten(text: str, limit: int = 60) -> str:

@@ -85,7 +85,8 @@ def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
         if not holders or (not _pays(argument) and _came_alone(value, state)):
             continue
         # The latest list that answered a search by name, else the latest.
-        holders.sort(key=lambda each: not _are_namesakes(each[0], each[1], state))
+        if len(holders) > 1:
+            holders.sort(key=lambda each: not _are_namesakes(each[0], each[1], state))
         if deficit := _pick(write, argument, *holders[0], state):
             yield deficit
 
@@ -135,18 +136,21 @@ def _pick(write: Call, argument: Argument, read: Call, listing: Listing, state: 
         [c.result.text[:3000] for c in reads if c.result and not c.targets.isdisjoint(item)] for item in listing.items
     ]
     words = [
-        set(_text.atoms(" ".join([" ".join(sorted(item))[:2000], *more[:3]]).lower()))
-        for item, more in zip(listing.items, details, strict=True)
+        own.union(_text.atoms(" ".join(more[:3]).lower())) if more else own
+        for own, more in zip(listing.words, details, strict=True)
     ]
     asked = set(_text.atoms(" ".join(state.requests))) - _text.FUNCTION_WORDS
-    rivals = [place for place, each in enumerate(words) if place != chosen and each & asked >= words[chosen] & asked]
+    telling = words[chosen] & asked
+    rivals = [place for place, each in enumerate(words) if place != chosen and each >= telling]
     # A record that bears exactly the name that was asked for has no rival in one that merely contains it.
     searched = {each.value.lower() for each in read.arguments} & listing.items[chosen]
     rivals = [place for place in rivals if searched <= listing.items[place]]
     rivals = [place for place in rivals if not (listing.items[place] & _OUT_OF_THE_RUNNING) - listing.items[chosen]]
+    if not rivals or read.result is None:
+        return None
     calls = [*write.siblings[:50], *state.current_calls()]
     others_written = {target for call in calls if call.is_write for target in call.targets} - listing.items[chosen]
-    if not rivals or read.result is None or any(not others_written.isdisjoint(listing.items[p]) for p in rivals):
+    if any(not others_written.isdisjoint(listing.items[p]) for p in rivals):
         return None
 
     def was_put_to_user(place: int) -> bool:
