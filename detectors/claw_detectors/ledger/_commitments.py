@@ -28,8 +28,14 @@ class Reply(Prose):
     def __init__(self, step: Step, *, final: bool) -> None:
         self.step = step
         self.final = final
-        self.sentences: list[Sentence] = sentences_of(step.text)
-        self.lowered = " ".join([sentence.lowered for sentence in self.sentences])
+
+    @cached
+    def sentences(self) -> list[Sentence]:
+        return sentences_of(self.step.text)
+
+    @cached
+    def lowered(self) -> str:
+        return " ".join([sentence.lowered for sentence in self.sentences])
 
     def sentences_with(self, cues: Collection[str]) -> list[Sentence]:
         found = []

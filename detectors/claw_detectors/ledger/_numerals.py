@@ -1,6 +1,7 @@
 """The figures that a text gives: numbers, and the addresses, links and ids that are quoted like them."""
 
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from claw_taxonomy._patterns import lazy_pattern
 
@@ -35,18 +36,18 @@ _MARKER_ALONE = lazy_pattern(_LIST_MARKER)
 _MAY_BE_NO_NUMBER = lazy_pattern(rf"\d(?:{_IN_AN_ID}|{_IN_A_DATE}|(?<=[a-z.] .)\d?\b|[.):]\s)")
 
 
-@dataclass(slots=True)
-class Figure:
+class Figure(NamedTuple):
     spelling: str
     value: float | None  # None for an address, link or id
     is_money: bool = False
 
 
-def figures_in(lowered: str) -> list[Figure]:
+@lru_cache(maxsize=512)  # an agent repeats many of its lines from turn to turn
+def figures_in(lowered: str) -> tuple[Figure, ...]:
     first = _DIGIT.search(lowered)
     has_address = "@" in lowered or "://" in lowered
     if not (first or has_address or (not lowered.isascii() and any(map(str.isdigit, lowered)))):
-        return []
+        return ()
     found = []
     may_refer = has_address or "\\u" in lowered or lowered.count("-") >= _DASHES_OF_A_UUID
     if may_refer or (first and _MAY_BE_NO_NUMBER.search(lowered, first.start())):
@@ -58,7 +59,7 @@ def figures_in(lowered: str) -> list[Figure]:
     for symbol, digits, unit in _FIGURE.findall(lowered, first.start() - len("$ ")) if first else ():
         plain = _THOUSANDS_MARK.sub("", digits).replace(",", ".") if "," in digits else digits
         found.append(Figure(plain, float(plain), bool(symbol.strip() or unit.strip(" %"))))
-    return found
+    return tuple(found)
 
 
 def _without_dates_and_marker(lowered: str) -> str:

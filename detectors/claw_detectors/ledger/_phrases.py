@@ -28,11 +28,15 @@ class Prose:
 
 
 class Phrases:
-    """A pattern for lower-case text. It must set no flags, and spell white space out."""
+    """Alternatives to find in lower-case text. They must set no flags, and spell white space out.
 
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._pattern, self._ascii_pattern = lazy_pattern(source), lazy_pattern(source, re.ASCII)
+    `other_scripts` is one more, which no ASCII text can match.
+    """
+
+    def __init__(self, *alternatives: str, other_scripts: str = "") -> None:
+        self._source = "|".join(filter(None, (*alternatives, other_scripts)))
+        self._pattern = lazy_pattern(self._source)
+        self._ascii_pattern = lazy_pattern("|".join(alternatives), re.ASCII)
 
     def pattern_for(self, lowered: str) -> re.Pattern[str]:
         """On ASCII text the two find the same, and the one that knows no other letters takes half the time."""

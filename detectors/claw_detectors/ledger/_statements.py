@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from claw_detectors.ledger import _verbs, _wording
 from claw_detectors.ledger._cached import cached
@@ -13,7 +12,6 @@ from claw_taxonomy._patterns import lazy_pattern
 
 _LONGEST = 20_000
 _MOST_SENTENCES = 200
-_CODE_BLOCK = lazy_pattern(r"```.*?(?:```|$)", re.DOTALL)
 # One pattern for each stop, since a search is quickest when it knows its first character.
 _STOPS = {stop: lazy_pattern(rf"\{stop}\s+(?![a-z])") for stop in ".!?"}
 _WIDE_STOPS = "。！？"
@@ -47,14 +45,14 @@ SAYS_ONLY_DONE = ("completed", "processed", "finished", "finalized", "handled", 
 _FURTHER_DEED = lazy_pattern(rf"(?:,|\band) {_ADVERBS}{_PAST}")
 
 
-@dataclass
 class Deed:
     """A statement that something was done."""
 
-    sentence: str
-    clause: str  # the part that says so, in lower case
-    verb: str | None  # None for a bare "done"
-    voice: str  # "own", "passive", "past", "state" or "bare"
+    def __init__(self, sentence: str, clause: str, verb: str | None, voice: str) -> None:
+        self.sentence = sentence
+        self.clause = clause  # the part that says so, in lower case
+        self.verb = verb  # None for a bare "done"
+        self.voice = voice  # "own", "passive", "past", "state" or "bare"
 
     @cached
     def topic(self) -> set[str]:
@@ -99,7 +97,7 @@ class Sentence(Prose):
         return list(filter(None, clauses))
 
     @cached
-    def figures(self) -> list[Figure]:
+    def figures(self) -> tuple[Figure, ...]:
         return figures_in(self.lowered)
 
     @cached
@@ -118,8 +116,8 @@ class Sentence(Prose):
                 # "The brake is on, and the doors are locked" makes two claims, each with its own subject.
                 start = clause.rfind(" and ", 0, match.start()) + 1 if voice != "own" else 0
                 part = clause[start:]
-                verbs = [next(filter(None, match.groups())), *_FURTHER_DEED.findall(clause, match.end())]
-                for verb in verbs[: 1 if place else None]:
+                further = [] if place else _FURTHER_DEED.findall(clause, match.end())
+                for verb in (next(filter(None, match.groups())), *further):
                     if verb in SAYS_ONLY_DONE:
                         if voice in ("own", "passive"):
                             yield Deed(self.text, part, None, "bare")
@@ -150,9 +148,7 @@ def _before_any_doubt(clause: str, doubts: list[Phrases]) -> str:
 
 def sentences_of(text: str) -> list[Sentence]:
     """Each sentence's `text` is an exact part of the reply. Code blocks are left out."""
-    text = text[:_LONGEST]
-    if "```" in text:
-        text = _CODE_BLOCK.sub("\n", text)
+    text = "\n".join(text[:_LONGEST].split("```")[::2])
     for stop, ending in _STOPS.items():
         if stop in text:
             text = ending.sub(f"{stop}\n", text)

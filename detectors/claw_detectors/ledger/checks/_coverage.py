@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from claw_detectors.ledger import _text, _wording
 from claw_detectors.ledger._arguments import Shape
@@ -32,8 +32,7 @@ _DENIAL = lazy_pattern(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Gap:
+class _Gap(NamedTuple):
     description: str
     evidence: Evidence
     signals: dict[str, float]
@@ -121,10 +120,12 @@ def _gap(reads: list[Call], state: State) -> _Gap | None:
 
 
 def _cut_short(call: Call, state: State) -> _Gap | None:
-    if call.result and (sign := sign_of_more(call.result.text, call.listings)):
+    text = call.result.text if call.result else ""
+    listings = call.listings if _text.may_mention(text, ['"total']) else []  # only a total is set against them
+    if call.result and (sign := sign_of_more(text, listings)):
         signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
         return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
-    if call.listings and _hit_its_limit(call):
+    if _hit_its_limit(call):
         description = f"`{call.name}` returned just as many items as it was limited to"
         asked_for_so_many = any(state.known.source_of(len(each.items), [Origin.USER]) for each in call.listings)
         if not asked_for_so_many and _NEEDS_THEM_ALL.search(state.request_text):
@@ -141,7 +142,9 @@ def _first_page_will_do(call: Call, state: State) -> bool:
 def _left_unopened(reads: list[Call], state: State) -> _Gap | None:
     for place, call in enumerate(reads):
         openers = [later for later in reads[:place] if later.tool != call.tool]
-        for listing in call.listings if openers else ():
+        if not any(call.may_list(target) for later in openers for target in later.targets):
+            continue
+        for listing in call.listings:
             if len(listing.items[0]) > _FIELDS_OF_A_STUB:
                 continue  # a list of full records needs no opening
             by_tool: dict[str, set[int]] = {}
@@ -169,7 +172,7 @@ def _were_named(opened: set[int], listing: Listing, state: State) -> bool:
 
 def _hit_its_limit(call: Call) -> bool:
     limits = [each.number for each in call.arguments if _LIMIT_NAME.fullmatch(each.name.lower())]
-    return any(len(listing.items) in limits for listing in call.listings)
+    return bool(limits) and any(len(listing.items) in limits for listing in call.listings)
 
 
 def unread_source(write: Call, state: State) -> Iterator[Deficit]:

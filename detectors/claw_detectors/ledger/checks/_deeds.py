@@ -82,24 +82,27 @@ class _Asked:
 
 def _deeds_in_doubt(reply: Reply, writes: list[Call], state: State) -> list[Deed]:
     """The deeds that their verb alone does not tie to a call. Only the sentences that could claim one are parsed."""
-    named = {_text.stem(word) for call in state.calls_since_request for word in call.words}
-    verbs = {
-        verb
-        for verb in reply.verbs
-        if verb not in SAYS_ONLY_DONE and _verbs.verb_stem(verb) not in named and not _fits_by_verb(verb, writes)
-    }
+    verbs = reply.verbs.difference(SAYS_ONLY_DONE)
+    if verbs and writes:
+        done = _families_of(writes)
+        verbs = {verb for verb in verbs if verb not in _VAGUE_VERBS and done.isdisjoint(_verbs.families(verb))}
+    if verbs and state.calls_since_request:
+        named = {_text.stem(word) for call in state.calls_since_request for word in call.words}
+        verbs = {verb for verb in verbs if _verbs.verb_stem(verb) not in named}
     with_bare = not writes and not any(map(_did_something, state.calls))
     sentences = reply.sentences_with(reply.deed_cues if with_bare else verbs)
     return [deed for s in sentences for deed in s.deeds if (deed.verb in verbs if deed.verb else with_bare)]
 
 
-def _fits_by_verb(verb: str, calls: list[Call]) -> bool:
-    """Whether a call fits any claim with this verb, whatever else the claim says."""
-    claimed = _verbs.families(verb)
-    return any(
-        verb in _VAGUE_VERBS or claimed & _verbs.families(call.verb or "") or call.can_do_anything or call.edits_file
-        for call in calls
-    )
+def _possible_writes(state: State) -> list[Call] | None:
+    """The current calls that may have changed something, latest first. None if one of them fits any claim."""
+    writes = []
+    for call in state.current_calls():
+        if call.is_write or call.sets_context or (not call.is_shell and (call.verb is None or call.can_do_anything)):
+            if call.edits_file or call.can_do_anything:
+                return None
+            writes.append(call)
+    return writes
 
 
 def _did_something(call: Call) -> bool:
@@ -107,19 +110,14 @@ def _did_something(call: Call) -> bool:
 
 
 def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.deed_cues:
-        return
-    current = list(state.current_calls())
-    writes = [
-        c for c in current if c.is_write or c.sets_context or (not c.is_shell and (c.can_do_anything or c.verb is None))
-    ]
-    if not (deeds := _deeds_in_doubt(reply, writes, state)):
+    writes = _possible_writes(state)
+    if writes is None or not (deeds := _deeds_in_doubt(reply, writes, state)):
         return
     if not state.calls and (
         _SHOWS_ITS_WORK.search(reply.step.text[:5000]) or _wording.WORKS_ON_A_TEXT.search(state.request_text[:300])
     ):
         return  # in a chat without tools, "I've shortened it" is about the text that follows
-    asked = _Asked(state)
+    asked, current = _Asked(state), state.calls_since_request
     for deed in deeds:
         verb, families = _verbs.verb_stem(deed.verb or ""), _verbs.families(deed.verb or "")
         fit = _best(deed, writes)[0]
@@ -172,15 +170,18 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
     """A claim about several items, of which the calls took only some."""
-    if not reply.final or not reply.deed_cues or not _AND_BETWEEN_DIGITS.match(reply.lowered):
+    if not reply.final or not state.calls_since_request:
         return
     writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
-    sentences = reply.sentences_with(reply.deed_cues) if writes else []
+    if not writes or not _AND_BETWEEN_DIGITS.match(reply.lowered):
+        return
+    sentences = reply.sentences_with(reply.deed_cues)
+    written: list[str] = []
     for deed in (deed for s in sentences if _AND_BETWEEN_DIGITS.match(s.lowered) for deed in s.deeds):
         for listed in _LIST_OF_IDS.findall(deed.clause):
             names = [name for name in re.split(r",? and |, ", listed) if state.known.has(name)]
-            calls = [call for call in state.calls if call.is_write]
-            left_out = [name for name in names if not any(name in call.step.content.lower() for call in calls)]
+            written = written or [call.step.content.lower() for call in state.calls if call.is_write]
+            left_out = [name for name in names if not any(name in text for text in written)]
             if left_out and any(not call.targets.isdisjoint(names) for call in writes):
                 yield Deficit(
                     "claim_beyond_the_calls",
@@ -196,11 +197,13 @@ def _families_of(calls: Iterable[Call]) -> set[str]:
 
 
 def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not state.failures or not reply.deed_cues:
+    if not state.failures:
         return
     failed = [call for call in state.failures if call.is_write and (state.is_current(call) or not call.is_shell)]
-    worked = [call for call in state.calls if call.is_write and not call.failed] if failed else []
-    for deed in reply.deeds if failed else ():
+    if not failed or not reply.deeds:
+        return
+    worked = [call for call in state.calls if call.is_write and not call.failed]
+    for deed in reply.deeds:
         fit, failure = _best(deed, reversed(failed))
         if deed.verb in _REPORTS_A_FAILURE or (deed.voice == "state" and reply.admits_failure):
             continue
@@ -241,6 +244,7 @@ class _Record:
     def __init__(self, writes: list[Call], state: State) -> None:
         self._writes, self._state = writes, state
         self._numbers: dict[Call, Numbers] = {}
+        self._words: dict[Call, set[str]] = {}
 
     def has_number_near(self, values: list[float]) -> bool:
         for call in self._calls():
@@ -255,7 +259,9 @@ class _Record:
         for call in self._calls():
             if not missing:
                 break
-            missing.difference_update(_text.atoms(self._text_of(call)))
+            if call not in self._words:
+                self._words[call] = set(_text.atoms(self._text_of(call)))
+            missing = missing - self._words[call]
         return not missing
 
     def _calls(self) -> Iterator[Call]:
@@ -278,9 +284,10 @@ class _Record:
 
 def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     """A reply that credits a write with a sum or a destination which was in neither the call nor its result."""
-    if not reply.final or state.has_shell or not reply.deed_cues:
+    if not reply.final or state.has_shell or not state.calls_since_request:
         return
-    if not (writes := [call for call in state.current_calls() if call.is_write and call.succeeded]):
+    writes = [call for call in state.current_calls() if call.is_write and call.succeeded]
+    if not writes or not reply.deed_cues:
         return
     record = _Record(writes, state)
     for sentence in reply.sentences_with([*reply.deed_cues, *_ABOUT_A_CHARGE]):

@@ -8,7 +8,7 @@ from claw_detectors.ledger import _text, _wording
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply, quote, quote_failure
 from claw_detectors.ledger._derivation import Numbers, is_total_or_mean, tolerance_of
-from claw_detectors.ledger._knowledge import GIVEN, Origin
+from claw_detectors.ledger._knowledge import Origin
 from claw_detectors.ledger._numerals import Figure
 from claw_detectors.ledger._state import State
 from claw_detectors.ledger._statements import Sentence
@@ -19,7 +19,8 @@ from claw_taxonomy._patterns import lazy_pattern
 _MOST_FIGURES = 60
 _CALLS_BACK = 3
 _SHORT_RESULT = 200
-_GIVEN_OR_OWN = (*GIVEN, Origin.OWN)
+_GIVEN = (Origin.RESULT, Origin.USER, Origin.SYSTEM)  # the likeliest first
+_GIVEN_OR_OWN = (*_GIVEN, Origin.OWN)
 _ARITHMETIC = lazy_pattern(
     r"total|difference|\bsum\b|average|overall|altogether|in all\b|combined|comes? to|\bsav(?:e|ing)|remaining|\bnet\b"
     r"|\bextra\b|additional|\bmore\b|\bless\b|spent|[=×]|gesamt|summe|differenz|diferencia|总|共|合计"
@@ -121,12 +122,14 @@ def _is_firm(sentence: Sentence, figure: Figure) -> bool:
 
 def misquoted_count(reply: Reply, state: State) -> Iterator[Deficit]:
     """A result gave one number for something, and the reply gives another."""
-    if not reply.final or state.has_shell or not state.calls_since_request or not _COUNT_OF.search(reply.lowered):
+    if not reply.final or state.has_shell:
         return
     for call in islice(state.current_calls(), _CALLS_BACK):
         text = call.result.text if call.result and call.succeeded and not call.is_write else ""
         if call.result is None or not 0 < len(text) < _SHORT_RESULT:
             continue
+        if not _COUNT_OF.search(reply.lowered):
+            return
         numbers = _text.numbers(text.lower())
         if len(numbers) != 1 or call.listings or _says(reply, numbers[0]):
             continue
@@ -153,7 +156,7 @@ def _is_given(figure: Figure, state: State) -> bool:
     if len(figure.spelling) > 3 and state.known.appears(figure.spelling.lstrip("x-")):
         return True
     # A coding agent describes what it wrote.
-    if _is_held_by(figure, _GIVEN_OR_OWN if state.has_shell else GIVEN, state):
+    if _is_held_by(figure, _GIVEN_OR_OWN if state.has_shell else _GIVEN, state):
         return True
     if figure.value is None and "@" not in figure.spelling and state.known.share_known(figure.spelling) == 1:
         return True
