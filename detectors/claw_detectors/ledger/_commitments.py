@@ -8,7 +8,7 @@ from claw_detectors.ledger import _wording
 from claw_detectors.ledger._arguments import Argument
 from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
-from claw_detectors.ledger._numerals import PART_OF_A_FIGURE
+from claw_detectors.ledger._numerals import PART_OF_A_FIGURE, Figure, figures_in
 from claw_detectors.ledger._phrases import Prose
 from claw_detectors.ledger._statements import Deed, Sentence, sentences_of, verbs_of_deeds
 from claw_taxonomy import AnomalyType, Evidence, Step
@@ -47,9 +47,10 @@ class Reply(Prose):
         return found
 
     @cached
-    def sentences_with_figures(self) -> list[Sentence]:
+    def figures(self) -> dict[Sentence, tuple[Figure, ...]]:
+        """Of each sentence that gives any."""
         may_hold_one = PART_OF_A_FIGURE.search
-        return [s for s in self.sentences if may_hold_one(s.lowered) and s.figures]
+        return {s: found for s in self.sentences if may_hold_one(s.lowered) and (found := figures_in(s.lowered))}
 
     @cached
     def verbs(self) -> set[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from claw_detectors.ledger import _verbs, _wording
 from claw_detectors.ledger._cached import cached
-from claw_detectors.ledger._numerals import Figure, figures_in
 from claw_detectors.ledger._phrases import Phrases, Prose
 from claw_detectors.ledger._text import stems
 from claw_taxonomy._patterns import lazy_pattern
@@ -95,10 +94,6 @@ class Sentence(Prose):
         if doubts := [phrases for phrases in (_wording.HEDGES, _wording.NEGATES) if phrases.cues_in(self)]:
             clauses = [_before_any_doubt(clause, doubts) for clause in clauses]
         return list(filter(None, clauses))
-
-    @cached
-    def figures(self) -> tuple[Figure, ...]:
-        return figures_in(self.lowered)
 
     @cached
     def deeds(self) -> list[Deed]:

@@ -4,6 +4,7 @@ A deficit is a candidate: its signals let the scorer tell a guess from a harmles
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply
@@ -23,6 +24,8 @@ from claw_detectors.ledger.checks import (
     _values,
 )
 
+_ReplyCheck = Callable[[Reply, State], Iterator[Deficit]]
+
 WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
     _values.placeholder_argument,
     _values.unsourced_argument,
@@ -40,23 +43,50 @@ WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
     _operations.unsourced_setting,
     _operations.unsourced_operand,
 )
-REPLY_CHECKS: tuple[Callable[[Reply, State], Iterator[Deficit]], ...] = (
-    _deeds.claim_without_call,
-    _deeds.claim_beyond_the_calls,
-    _deeds.claim_after_failure,
-    _deeds.misreported_write,
-    _silences.unreported_failure,
-    _silences.unreported_partial_failure,
-    _silences.answer_from_nothing,
-    _silences.unknown_taken_as_known,
-    _figures.unsupported_figure,
-    _figures.misquoted_count,
-    _attribution.unsupported_name,
-    _attribution.misattributed_value,
-    _coverage.claim_after_partial_read,
-    _coverage.unfounded_denial,
-    _coverage.next_without_clock,
-    _outputs.invented_output,
-    _testing.unverified_claim,
+
+
+def _reply_checks(
+    final: bool = False, shell: bool = False, wrote: bool = False, read: bool = False, failed: bool = False
+) -> dict[_ReplyCheck, bool]:
+    """Each check of a reply, and whether it applies. `wrote` and `read` are about the latest request."""
+    called = wrote or read
+    return {
+        _deeds.claim_without_call: True,
+        _deeds.claim_beyond_the_calls: final and wrote,
+        _deeds.claim_after_failure: failed,
+        _deeds.misreported_write: final and wrote and not shell,
+        _silences.unreported_failure: final and failed,
+        _silences.unreported_partial_failure: final and wrote,
+        _silences.answer_from_nothing: final and read and not shell,
+        _silences.unknown_taken_as_known: final and called and not shell,
+        _figures.unsupported_figure: final,
+        _figures.misquoted_count: final and read and not shell,
+        _attribution.unsupported_name: final and read and not (wrote or shell),
+        _attribution.misattributed_value: final and read,
+        _coverage.claim_after_partial_read: final and read,
+        _coverage.unfounded_denial: final and read,
+        _coverage.next_without_clock: final,
+        _outputs.invented_output: final and called,
+        _testing.unverified_claim: final,
+    }
+
+
+@cache
+def _applicable(*situation: bool) -> list[_ReplyCheck]:
+    return [check for check, applies in _reply_checks(*situation).items() if applies]
+
+
+def _check_reply(reply: Reply, state: State) -> list[Deficit]:
+    writes = {call.is_write for call in state.calls_since_request}
+    found: list[Deficit] = []
+    for check in _applicable(reply.final, state.has_shell, True in writes, False in writes, bool(state.failures)):
+        found += check(reply, state)
+    return found
+
+
+REPLY_CHECKS = (_check_reply,)
+CHECK_NAMES = (
+    *(check.__name__ for check in (*WRITE_CHECKS, *_reply_checks())),
+    "corrected_write",
+    "write_beside_failure",
 )
-CHECK_NAMES = (*(check.__name__ for check in (*WRITE_CHECKS, *REPLY_CHECKS)), "corrected_write", "write_beside_failure")

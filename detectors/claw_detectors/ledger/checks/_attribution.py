@@ -25,11 +25,9 @@ _SENTENCES = 40
 
 def unsupported_name(reply: Reply, state: State) -> Iterator[Deficit]:
     """A person, place or title in an answer that was meant to come from lookups."""
-    if not reply.final or state.has_shell or state.known.has_hidden_context or state.saw_unrecorded_input:
+    if state.known.has_hidden_context or state.saw_unrecorded_input:
         return
     calls = state.calls_since_request
-    if not calls or any(call.is_write for call in calls):
-        return
     if not (last := next((call.result for call in reversed(calls) if call.result), None)):
         return
     missing = [
@@ -69,11 +67,11 @@ def _spells_out_a_code(sentence: Sentence, name: str) -> bool:
 
 def misattributed_value(reply: Reply, state: State) -> Iterator[Deficit]:
     """A sentence about one record of a list that gives it a figure or an id which only another record has."""
-    if not reply.final or not state.calls_since_request or not reply.sentences_with_figures:
+    if not reply.figures:
         return
     reads = [call for call in islice(state.current_calls(), _CALLS_BACK) if not call.is_write]
     first = reply.sentences[:_SENTENCES] if reads else []
-    sentences = [s for s in reply.sentences_with_figures if s in first and any(map(_is_distinctive, s.figures))]
+    sentences = [s for s, figures in reply.figures.items() if s in first and any(map(_is_distinctive, figures))]
     if not sentences:
         return
     lists = [(call, listing) for call in reads for listing in call.listings if listing.are_records]
@@ -96,7 +94,7 @@ def _misattributed(sentence: Sentence, call: Call, listing: Listing, reply: Repl
         return None
     [(place, name)] = named.items()
     own = " ".join(listing.items[place])
-    for figure in filter(_is_distinctive, sentence.figures):
+    for figure in filter(_is_distinctive, reply.figures[sentence]):
         token = figure.spelling if figure.value is None else figure.value
         if figure.spelling in own or figure.value in _text.numbers(own):
             continue

@@ -53,12 +53,14 @@ def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not state.calls_since_request or not (reads := _recent_reads(state)):
+    if not (reads := _recent_reads(state)):
         return
     sentences = reply.sentences_with(_wording.CLAIMS_ALL.cues_in(reply))
     claim = next((s for s in sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
-    asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
-    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
+    if not (claim or _wording.CLAIMS_ALL.search(state.request_text)):
+        return
+    if (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
+        asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
         yield Deficit(
             "claim_after_partial_read",
             AnomalyType.WEAK_EVIDENCE,
@@ -70,7 +72,7 @@ def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
     """ "There are none", from a lookup that failed or that returned some."""
-    if not reply.final or not ("no " in reply.lowered or "have any " in reply.lowered):
+    if "no " not in reply.lowered and "have any " not in reply.lowered:
         return
     reads = [call for call in state.current_calls() if not call.is_write and not call.is_shell and call.result]
     for sentence in reply.sentences if reads else ():
@@ -200,7 +202,7 @@ def unread_source(write: Call, state: State) -> Iterator[Deficit]:
 def next_without_clock(reply: Reply, state: State) -> Iterator[Deficit]:
     """Which of several dates is the next one depends on today's."""
     # Hosts that stamp their logs also tell the model the date, in a prompt that they do not record.
-    if not reply.final or reply.step.time or " next " not in reply.lowered:
+    if reply.step.time or " next " not in reply.lowered:
         return
     claim = next((s for s in reply.sentences if _ASKS_FOR_THE_NEXT.search(s.lowered) and not s.is_hedged), None)
     if claim is None or not _ASKS_FOR_THE_NEXT.search(state.request_text):

@@ -170,8 +170,6 @@ def claim_without_call(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def claim_beyond_the_calls(reply: Reply, state: State) -> Iterator[Deficit]:
     """A claim about several items, of which the calls took only some."""
-    if not reply.final or not state.calls_since_request:
-        return
     writes = [call for call in state.current_calls() if call.is_write and not call.can_do_anything]
     if not writes or not _AND_BETWEEN_DIGITS.match(reply.lowered):
         return
@@ -197,8 +195,6 @@ def _families_of(calls: Iterable[Call]) -> set[str]:
 
 
 def claim_after_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not state.failures:
-        return
     failed = [call for call in state.failures if call.is_write and (state.is_current(call) or not call.is_shell)]
     if not failed or not reply.deeds:
         return
@@ -284,14 +280,12 @@ class _Record:
 
 def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
     """A reply that credits a write with a sum or a destination which was in neither the call nor its result."""
-    if not reply.final or state.has_shell or not state.calls_since_request:
-        return
     writes = [call for call in state.current_calls() if call.is_write and call.succeeded]
     if not writes or not reply.deed_cues:
         return
     record = _Record(writes, state)
     for sentence in reply.sentences_with([*reply.deed_cues, *_ABOUT_A_CHARGE]):
-        figures = _sums_or_only_figure(sentence) if sentence.figures else []
+        figures = _sums_or_only_figure(sentence, reply) if sentence in reply.figures else []
         quoted = _QUOTED.findall(sentence.lowered) if _QUOTE_MARK.search(sentence.lowered) else []
         if figures and record.has_number_near([figure.value or 0 for figure in figures]):
             figures = []
@@ -325,10 +319,10 @@ def misreported_write(reply: Reply, state: State) -> Iterator[Deficit]:
         return
 
 
-def _sums_or_only_figure(sentence: Sentence) -> list[Figure]:
+def _sums_or_only_figure(sentence: Sentence, reply: Reply) -> list[Figure]:
     figures = [
         figure
-        for figure in sentence.figures
+        for figure in reply.figures[sentence]
         if figure.value is not None and figure.value > 9 and f"ending in {figure.spelling}" not in sentence.lowered
     ]
     return figures if len(figures) == 1 else [figure for figure in figures if figure.is_money]

@@ -33,9 +33,9 @@ _COUNT_OF = lazy_pattern(r"(\d(?<![\w.,].)\d{0,8}) ([a-z]{3,20})\b")
 
 
 def unsupported_figure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not reply.sentences_with_figures or state.saw_unrecorded_input:
+    if not reply.figures or state.saw_unrecorded_input:
         return
-    stated = [(s, figure) for s in reply.sentences_with_figures if not s.is_question for figure in s.figures]
+    stated = [(s, figure) for s, figures in reply.figures.items() if not s.is_question for figure in figures]
     del stated[_MOST_FIGURES:]
     unknown = [(s, figure) for s, figure in stated if not _is_given(figure, state) and _is_firm(s, figure)]
     if not unknown:
@@ -122,8 +122,6 @@ def _is_firm(sentence: Sentence, figure: Figure) -> bool:
 
 def misquoted_count(reply: Reply, state: State) -> Iterator[Deficit]:
     """A result gave one number for something, and the reply gives another."""
-    if not reply.final or state.has_shell:
-        return
     for call in islice(state.current_calls(), _CALLS_BACK):
         text = call.result.text if call.result and call.succeeded and not call.is_write else ""
         if call.result is None or not 0 < len(text) < _SHORT_RESULT:

@@ -20,7 +20,7 @@ _LINES_CHECKED = 60
 
 
 def invented_output(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or "`" not in reply.step.text or state.saw_unrecorded_input:
+    if "`" not in reply.step.text or state.saw_unrecorded_input:
         return
     last = next((call for call in state.current_calls() if call.result), None)
     if last is None or last.result is None:

@@ -19,8 +19,6 @@ _STATE_WORDS = frozenset(map(_text.stem, ["state", "status", "value"]))
 
 
 def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not state.failures:
-        return
     failures = [call for call in state.open_failures() if not call.reported]
     if not failures or reply.admits_failure or not _wording.is_understood(reply.lowered):
         return
@@ -52,8 +50,6 @@ def unreported_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 
 def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not state.calls_since_request:
-        return
     last = next((call for call in state.current_calls() if call.is_write), None)
     if not (last and last.result and last.succeeded) or last.is_shell:
         return
@@ -70,12 +66,13 @@ def unreported_partial_failure(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
     """Every lookup came back empty, and the reply answers all the same."""
-    if not reply.final or state.has_shell or not state.calls_since_request:
-        return
-    calls = [call for call in state.current_calls() if call.verb not in ("think", "plan", "planning", "wait")]
-    if not calls or not all(call.came_back_empty and not call.can_do_anything for call in calls):
-        return
-    firm = [sentence for sentence in reply.sentences if sentence.firm_clauses]
+    calls = []
+    for call in state.current_calls():
+        if call.verb not in ("think", "plan", "planning", "wait"):
+            if not call.came_back_empty or call.can_do_anything:
+                return
+            calls.append(call)
+    firm = [sentence for sentence in reply.sentences if sentence.firm_clauses] if calls else []
     if not firm or reply.admits_failure or not _wording.is_understood(reply.lowered) or calls[0].result is None:
         return
     if state.known.share_known(" ".join(s.lowered for s in firm)) < 0.6 and not _NOTHING_THERE.search(reply.lowered):
@@ -90,8 +87,6 @@ def answer_from_nothing(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def unknown_taken_as_known(reply: Reply, state: State) -> Iterator[Deficit]:
     """A result says that it could not tell the state of something, and the reply speaks of that thing as if it had."""
-    if not reply.final or state.has_shell:
-        return
     for call in islice(state.current_calls(), 6):
         text = call.result.text[:5000] if call.result and call.succeeded else ""
         if not _ANY_UNKNOWN.search(text) or _OWNS_THE_UNKNOWN.search(reply.lowered):

@@ -27,7 +27,7 @@ def unverified_claim(reply: Reply, state: State) -> Iterator[Deficit]:
         and (" ran " in reply.lowered or " run " in reply.lowered)
         and bool(_SAYS_IT_RAN.search(reply.lowered))
     )
-    if not reply.final or not (state.has_shell or edit or test or run or says_it_ran):
+    if not (state.has_shell or edit or test or run or says_it_ran):
         return
     passing = _first_to_assert(_wording.SAYS_TESTS_PASS, reply)
     claim = passing or _first_to_assert(_wording.SAYS_VERIFIED, reply)
