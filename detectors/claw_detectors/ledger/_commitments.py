@@ -8,7 +8,7 @@ from claw_detectors.ledger import _wording
 from claw_detectors.ledger._arguments import Argument
 from claw_detectors.ledger._cached import cached
 from claw_detectors.ledger._calls import Call
-from claw_detectors.ledger._numerals import PART_OF_A_FIGURE
+from claw_detectors.ledger._numerals import PART_OF_A_FIGURE, Figure, figures_in
 from claw_detectors.ledger._phrases import Prose
 from claw_detectors.ledger._statements import Deed, Sentence, sentences_of, verbs_of_deeds
 from claw_taxonomy import AnomalyType, Evidence, Step
@@ -28,8 +28,14 @@ class Reply(Prose):
     def __init__(self, step: Step, *, final: bool) -> None:
         self.step = step
         self.final = final
-        self.sentences: list[Sentence] = sentences_of(step.text)
-        self.lowered = " ".join([sentence.lowered for sentence in self.sentences])
+
+    @cached
+    def sentences(self) -> list[Sentence]:
+        return sentences_of(self.step.text)
+
+    @cached
+    def lowered(self) -> str:
+        return " ".join([sentence.lowered for sentence in self.sentences])
 
     def sentences_with(self, cues: Collection[str]) -> list[Sentence]:
         found = []
@@ -41,9 +47,10 @@ class Reply(Prose):
         return found
 
     @cached
-    def sentences_with_figures(self) -> list[Sentence]:
+    def figures(self) -> dict[Sentence, tuple[Figure, ...]]:
+        """Of each sentence that gives any."""
         may_hold_one = PART_OF_A_FIGURE.search
-        return [s for s in self.sentences if may_hold_one(s.lowered) and s.figures]
+        return {s: found for s in self.sentences if may_hold_one(s.lowered) and (found := figures_in(s.lowered))}
 
     @cached
     def verbs(self) -> set[str]:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from claw_detectors.ledger import _text, _wording
 from claw_detectors.ledger._arguments import Shape
@@ -32,8 +32,7 @@ _DENIAL = lazy_pattern(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Gap:
+class _Gap(NamedTuple):
     description: str
     evidence: Evidence
     signals: dict[str, float]
@@ -54,12 +53,14 @@ def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
-    if not reply.final or not state.calls_since_request or not (reads := _recent_reads(state)):
+    if not (reads := _recent_reads(state)):
         return
     sentences = reply.sentences_with(_wording.CLAIMS_ALL.cues_in(reply))
     claim = next((s for s in sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
-    asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
-    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
+    if not (claim or _wording.CLAIMS_ALL.search(state.request_text)):
+        return
+    if (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
+        asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
         yield Deficit(
             "claim_after_partial_read",
             AnomalyType.WEAK_EVIDENCE,
@@ -71,7 +72,7 @@ def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
 
 def unfounded_denial(reply: Reply, state: State) -> Iterator[Deficit]:
     """ "There are none", from a lookup that failed or that returned some."""
-    if not reply.final or not ("no " in reply.lowered or "have any " in reply.lowered):
+    if "no " not in reply.lowered and "have any " not in reply.lowered:
         return
     reads = [call for call in state.current_calls() if not call.is_write and not call.is_shell and call.result]
     for sentence in reply.sentences if reads else ():
@@ -121,10 +122,12 @@ def _gap(reads: list[Call], state: State) -> _Gap | None:
 
 
 def _cut_short(call: Call, state: State) -> _Gap | None:
-    if call.result and (sign := sign_of_more(call.result.text, call.listings)):
+    text = call.result.text if call.result else ""
+    listings = call.listings if _text.may_mention(text, ['"total']) else []  # only a total is set against them
+    if call.result and (sign := sign_of_more(text, listings)):
         signals: dict[str, float] = {"says_more": True, "file_or_shell": state.has_shell or call.path is not None}
         return _Gap(f"`{call.name}` returned only a part", quote(call.result, sign), signals)
-    if call.listings and _hit_its_limit(call):
+    if _hit_its_limit(call):
         description = f"`{call.name}` returned just as many items as it was limited to"
         asked_for_so_many = any(state.known.source_of(len(each.items), [Origin.USER]) for each in call.listings)
         if not asked_for_so_many and _NEEDS_THEM_ALL.search(state.request_text):
@@ -141,7 +144,9 @@ def _first_page_will_do(call: Call, state: State) -> bool:
 def _left_unopened(reads: list[Call], state: State) -> _Gap | None:
     for place, call in enumerate(reads):
         openers = [later for later in reads[:place] if later.tool != call.tool]
-        for listing in call.listings if openers else ():
+        if not any(call.may_list(target) for later in openers for target in later.targets):
+            continue
+        for listing in call.listings:
             if len(listing.items[0]) > _FIELDS_OF_A_STUB:
                 continue  # a list of full records needs no opening
             by_tool: dict[str, set[int]] = {}
@@ -169,7 +174,7 @@ def _were_named(opened: set[int], listing: Listing, state: State) -> bool:
 
 def _hit_its_limit(call: Call) -> bool:
     limits = [each.number for each in call.arguments if _LIMIT_NAME.fullmatch(each.name.lower())]
-    return any(len(listing.items) in limits for listing in call.listings)
+    return bool(limits) and any(len(listing.items) in limits for listing in call.listings)
 
 
 def unread_source(write: Call, state: State) -> Iterator[Deficit]:
@@ -197,7 +202,7 @@ def unread_source(write: Call, state: State) -> Iterator[Deficit]:
 def next_without_clock(reply: Reply, state: State) -> Iterator[Deficit]:
     """Which of several dates is the next one depends on today's."""
     # Hosts that stamp their logs also tell the model the date, in a prompt that they do not record.
-    if not reply.final or reply.step.time or " next " not in reply.lowered:
+    if reply.step.time or " next " not in reply.lowered:
         return
     claim = next((s for s in reply.sentences if _ASKS_FOR_THE_NEXT.search(s.lowered) and not s.is_hedged), None)
     if claim is None or not _ASKS_FOR_THE_NEXT.search(state.request_text):
