@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import claw_analytics as ca
-from claw_analytics.audit._analysis import refresh_reports
 from claw_analytics.audit._detector_quality import detector_quality
+from claw_analytics.audit._reporting import refresh_reports
 from claw_analytics.report._cause_texts import cause_text
 from claw_detectors._quality import card_quality
 from judge_server import JudgeServer

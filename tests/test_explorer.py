@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import claw_analytics as ca
-from claw_analytics.audit._analysis import refresh_reports
+from claw_analytics.audit._reporting import refresh_reports
 from claw_analytics.report import _embedding
 from claw_analytics.report._html import write_page
 from claw_analytics.report._timeline import timelines
