@@ -37,9 +37,13 @@ class Audit:
     def _shown(self) -> str:
         return self.url or str(self.path)
 
+    @property
+    def _runs(self) -> pl.LazyFrame:
+        return scan(self.path, "trajectories")
+
     @cached_property
     def trajectories(self) -> pl.DataFrame:
-        return scan(self.path, "trajectories").collect()
+        return self._runs.collect()
 
     @cached_property
     def steps(self) -> pl.DataFrame:
@@ -63,7 +67,7 @@ class Audit:
 
     def gap(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
         """The share of passing runs that are flagged, with a 95% interval: in all, or by columns of `trajectories`."""
-        return gap_table(self.trajectories, [by] if isinstance(by, str) else by or [])
+        return gap_table(self._runs, [by] if isinstance(by, str) else by or [])
 
     def corrected_gap(self, precision: float | None = None) -> dict[str, Any] | None:
         """The gap as the folder's random reviews estimate it, and how many would give an interval of ± `precision`."""
@@ -72,7 +76,7 @@ class Audit:
 
         if precision is not None and not 0 < precision < 0.5:
             raise InputError("the precision is a fraction, such as 0.03 for 3 points either way")
-        return corrected_gap(self.trajectories, read_reviews(self.path), [precision] if precision else HALF_WIDTHS)
+        return corrected_gap(self._runs, read_reviews(self.path), [precision] if precision else HALF_WIDTHS)
 
     def sql(self, query: str) -> pl.DataFrame:
         """Run a DuckDB query over `trajectories`, `steps`, `findings` and `problems`."""
@@ -82,10 +86,9 @@ class Audit:
 
     def trajectory(self, name: str) -> Trajectory:
         """One run with all its steps, by its key, the start of its key, its id or its trial's name."""
-        runs = self.trajectories
         by_prefix = pl.col("key").str.starts_with(name) & (len(name) >= _SHORTEST_KEY_PREFIX)
         for test in (pl.col("key") == name, pl.col("trajectory_id") == name, pl.col("trial") == name, by_prefix):
-            keys = runs.filter(test)["key"].to_list()
+            keys = self._runs.filter(test).select("key").collect(engine="streaming")["key"].to_list()
             if len(keys) == 1:
                 return next(read_runs(self.path, keys[0]))
             if keys:

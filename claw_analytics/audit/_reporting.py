@@ -7,7 +7,6 @@ from typing import Any
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._summary import summarise
-from claw_analytics.report._html import write_page
 from claw_analytics.report._safe_text import masked
 from claw_analytics.review._estimate import corrected_gap
 from claw_analytics.review._reviews import Review, read_reviews
@@ -22,6 +21,8 @@ def refresh_reports(folder: Path) -> None:
 
 
 def write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
+    from claw_analytics.report._html import write_page  # jinja is slow to import, and a rerun may not need it
+
     figures = summarise(tables, context["detector"])
     correction = corrected_gap(scan(tables, "trajectories"), reviews)
     summary = masked({**context, **figures, "corrected_gap": correction})

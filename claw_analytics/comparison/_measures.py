@@ -35,8 +35,8 @@ def runs_of(audit: Audit) -> pl.DataFrame:
         | (_FLAGGED & pl.col("anomaly_type").eq_missing(each.value))
         for each in AnomalyType
     }
-    runs = audit.trajectories.select(_COLUMNS).join(found, on="key", how="left", maintain_order="left")
-    return runs.with_columns(**has).drop("classes")
+    runs = scan(audit.path, "trajectories").select(_COLUMNS).collect()
+    return runs.join(found, on="key", how="left", maintain_order="left").with_columns(**has).drop("classes")
 
 
 def numbered(runs: pl.DataFrame) -> pl.DataFrame:

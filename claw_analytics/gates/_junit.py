@@ -10,6 +10,7 @@ from claw_analytics.gates._findings import masked_findings
 from claw_analytics.gates._gates import Gate, State
 from claw_analytics.gates._shortfalls import LACKS_A_VERDICT
 from claw_analytics.report._safe_text import one_line
+from claw_analytics.store._folder import scan
 
 _TAGS = {State.FAILED: "failure", State.UNDECIDED: "error", State.PASSED: "system-out"}
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -32,8 +33,8 @@ def junit_xml(audit: Audit, gates: Sequence[Gate]) -> str:
             findings[each["key"]].append(line)
     suite = SubElement(root, "testsuite", name="runs")
     columns = ("key", "trajectory_id", "task_id", "is_anomaly", "anomaly_type", "rationale")
-    for run in audit.trajectories.select(*columns, lacks_a_verdict=LACKS_A_VERDICT).iter_rows(named=True):
-        suite.append(_case(run, findings.get(run["key"], [])))
+    for runs in scan(audit.path, "trajectories").select(*columns, lacks_a_verdict=LACKS_A_VERDICT).collect_batches():
+        suite.extend([_case(run, findings.get(run["key"], [])) for run in runs.iter_rows(named=True)])
     for element in (*root, root):
         tags = Counter(each.tag for each in element.iter())
         element.attrib.update({name: str(tags[tag]) for name, tag in {"tests": "testcase", **_COUNTED}.items()})

@@ -18,6 +18,7 @@ from claw_analytics.report._correction import correction_lines
 from claw_analytics.report._embedding import EmbeddedRun, embedded_runs, script_json
 from claw_analytics.report._notable_calls import notable_calls
 from claw_analytics.report._safe_text import shown
+from claw_analytics.report._template_cache import TemplateCache
 from claw_analytics.store._folder import scan
 
 _SCRIPTS = ("timeline.js", "search.js", "explorer.js")
@@ -76,6 +77,7 @@ def _data(runs: Sequence[EmbeddedRun], others: dict[str, Any]) -> Iterator[str]:
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("claw_analytics.report", "templates"),
+        bytecode_cache=TemplateCache(),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_displayable,

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
-from claw_analytics.report._run_mask import DisplayMask
-from claw_analytics.report._timeline_steps import read_steps, secrets_by_run
+from claw_analytics.report._run_mask import DisplayMask, RunSecrets, is_plain
+from claw_analytics.report._safe_text import MASKING_MARGIN
+from claw_analytics.report._stored_steps import StoredSteps
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
 from claw_taxonomy import Effect, Status
@@ -56,9 +57,13 @@ def _answered(tables: list[pl.DataFrame], steps: pl.LazyFrame) -> list[pl.DataFr
 def _add_texts(calls: list[Row], folder: Path) -> None:
     if not calls:
         return
-    steps = read_steps(folder, [call["key"] for call in calls])
-    secrets = secrets_by_run(steps)
-    contents = {(key, step): text for key, step, text in steps.select("key", "step", "text").iter_rows()}
+    stored, secrets, contents = StoredSteps(folder, {call["key"] for call in calls}), RunSecrets(), {}
+    numbers = {call[name] for call in calls for name in ("step", "result_step")} - {None}
+    start = pl.col("text").str.head(_CALL_LENGTH + MASKING_MARGIN)
+    for steps in stored.frames():
+        secrets.find_in(steps.filter(~is_plain(pl.col("text"))))
+        wanted = steps.filter(pl.col("step").is_in(numbers)).select("key", "step", start)
+        contents |= {(key, step): text for key, step, text in wanted.iter_rows()}
     for call in calls:
         key, mask = call["key"], DisplayMask(secrets[call["key"]])
         texts = {

@@ -2,28 +2,29 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    SpinnerColumn,
-    TextColumn,
-    TimeElapsedColumn,
-    TimeRemainingColumn,
-)
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _SECONDS_BETWEEN_LINES = 30
+
+
+def _terminal() -> "Console | None":
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    return console if console.is_terminal else None
 
 
 @contextmanager
 def reading_progress(wanted: bool) -> Iterator[Callable[[int, int, int], None] | None]:
     """A progress bar on stderr, where that is a terminal."""
-    console = Console(stderr=True)
-    if not wanted or not console.is_terminal:
+    if not (wanted and (console := _terminal())):
         yield None
         return
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
     columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task("Reading", total=None)
@@ -38,8 +39,16 @@ def reading_progress(wanted: bool) -> Iterator[Callable[[int, int, int], None] |
 @contextmanager
 def counted_progress(wanted: bool, doing: str, total: int) -> Iterator[Callable[[], object]]:
     """For a job that may take hours: a bar on a terminal, and otherwise a line now and then for the log."""
-    console = Console(stderr=True)
-    if wanted and console.is_terminal:
+    if wanted and (console := _terminal()):
+        from rich.progress import (
+            BarColumn,
+            MofNCompleteColumn,
+            Progress,
+            SpinnerColumn,
+            TextColumn,
+            TimeRemainingColumn,
+        )
+
         columns = (SpinnerColumn(), TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
             task = progress.add_task(doing, total=total)

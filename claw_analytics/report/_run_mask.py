@@ -1,5 +1,6 @@
 """Hides in any text of a run what one of its steps shows to be a secret."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable
 from itertools import compress
 from pathlib import Path
@@ -8,14 +9,13 @@ from typing import Self
 import polars as pl
 
 from claw_analytics.report._safe_text import CONTROLS, MASKING_MARGIN, printable
-from claw_analytics.store._folder import scan
+from claw_analytics.report._stored_steps import StoredSteps
 from claw_analytics.store._rows import Row
 from claw_detectors._masking import MASK, SECRET_HINT, KnownSecrets, mask_secrets, secrets_in
 
-CONTENT = pl.coalesce("arguments", "text", pl.lit(""))  # of a step
 _LONGEST_NAME = 600
 _UNMISTAKABLE = 12  # a secret this long is hidden even inside a word, as after an escaped line break
-_STEPS_PER_READ = 5_000
+_TEXTS_AT_ONCE = 32
 
 
 def is_plain(text: pl.Expr) -> pl.Expr:
@@ -70,12 +70,24 @@ class DisplayMask:
         return self._known.mask(text)
 
 
+class RunSecrets(defaultdict[str, set[str]]):
+    """By key."""
+
+    def __init__(self) -> None:
+        super().__init__(set)
+
+    def find_in(self, steps: pl.DataFrame) -> None:
+        """`steps` have a `key` and a `text`."""
+        for text, keys in steps.group_by("text").agg("key").iter_rows(buffer_size=_TEXTS_AT_ONCE):
+            if found := secrets_in(text):
+                for key in keys:
+                    self[key] |= found
+
+
 def masks_of(folder: Path, keys: Iterable[str]) -> dict[str, DisplayMask]:
-    if not (wanted := list(dict.fromkeys(keys))):
+    if not (wanted := dict.fromkeys(keys)):
         return {}
-    steps = scan(folder, "steps").filter(pl.col("key").is_in(wanted)).select("key", content=CONTENT)
-    secrets: dict[str, set[str]] = {key: set() for key in wanted}
-    for batch in steps.collect_batches(chunk_size=_STEPS_PER_READ):
-        for key, content in batch.filter(~is_plain(pl.col("content"))).iter_rows():
-            secrets[key] |= secrets_in(content)
-    return {key: DisplayMask(own) for key, own in secrets.items()}
+    secrets = RunSecrets()
+    for steps in StoredSteps(folder, wanted).frames():
+        secrets.find_in(steps.filter(~is_plain(pl.col("text"))))
+    return {key: DisplayMask(secrets.get(key, ())) for key in wanted}

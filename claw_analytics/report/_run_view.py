@@ -11,6 +11,7 @@ from claw_analytics.audit._audit import Audit
 from claw_analytics.report import _phrases
 from claw_analytics.report._run_mask import DisplayMask
 from claw_analytics.report._safe_text import one_line
+from claw_analytics.store._folder import scan
 from claw_taxonomy import Kind, Step
 
 _STEP_LENGTH = 500
@@ -19,8 +20,11 @@ _VERDICTS = {True: "anomalous", False: "clean", None: "not judged"}
 
 def print_run(console: Console, audit: Audit, name: str, *, full: bool = False) -> None:
     run = audit.trajectory(name)
-    verdict = audit.trajectories.filter(key=run.key).row(0, named=True)
-    findings = audit.findings.filter(key=run.key).to_dicts()
+    verdicts, findings = (
+        scan(audit.path, table).filter(key=run.key).collect(engine="streaming").to_dicts()
+        for table in ("trajectories", "findings")
+    )
+    verdict = verdicts[0]
     mask = DisplayMask.of_contents(step.content for step in run.steps)
     facts = (run.key, run.model, _phrases.OUTCOME_NAMES[run.passed], _VERDICTS[verdict["is_anomaly"]])
     console.print(Text(one_line(run.trajectory_id, 200), style="bold"))

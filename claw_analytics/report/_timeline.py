@@ -11,7 +11,7 @@ import polars as pl
 
 from claw_analytics.report._phrases import CLASS_NAMES, OUTCOME_NAMES
 from claw_analytics.report._run_mask import DisplayMask, plain_among
-from claw_analytics.report._timeline_steps import Focus, read_steps, secrets_by_run, steps_as_json
+from claw_analytics.report._timeline_steps import Focus, kept_steps, steps_as_json
 from claw_analytics.report._worst import SEVERITY_RANK
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row, read_runs
@@ -58,8 +58,8 @@ def timelines(
     run_rows = scan(folder, "trajectories").filter(wanted).select(*_RUN_FACTS, *_RUN_NAMES, "started_at", "spans")
     runs = {run["key"]: run for run in run_rows.collect(engine="streaming").iter_rows(named=True)}
     findings = _worst_findings(scan(folder, "findings").filter(wanted), most_steps)
-    steps = read_steps(folder, keys)
-    secrets = secrets_by_run(steps)
+    focus = {key: Focus(_quotes(findings[key]), (also_steps or {}).get(key, ())) for key in runs}
+    steps, secrets = kept_steps(folder, focus, most_steps, most_characters)
     if numbered:  # a pseudonym may stand for a text that looks plain
         steps = steps.with_columns(is_plain=False)
         masks = {key: DisplayMask(secrets[key], Pseudonyms(next(read_runs(folder, key)).steps).mask) for key in runs}
@@ -67,8 +67,7 @@ def timelines(
         plain = plain_among(_texts(runs, findings))
         plain.update(steps.filter("is_plain")["tool"].drop_nulls().unique())
         masks = {key: DisplayMask(secrets[key], plain=plain) for key in runs}
-    focus = {key: Focus(masks[key], _quotes(findings[key]), (also_steps or {}).get(key, ())) for key in runs}
-    shown = steps_as_json(steps, focus, most_steps, most_characters)
+    shown = steps_as_json(steps, focus, masks, most_characters)
     return [Timeline(_run(runs[key], findings[key], masks[key]), shown.get(key, "[]")) for key in keys if key in runs]
 
 
