@@ -9,7 +9,7 @@ from statistics import fmean
 import polars as pl
 
 from claw_analytics.review._estimate import Tally, corrected_gap, estimate
-from claw_analytics.review._reviews import Review
+from claw_analytics.review._review import Review
 from claw_analytics.review._sampling import random_queue, strata_of
 from claw_datasets._splits import grouped_folds
 from markdown_table import table

@@ -10,7 +10,8 @@ import pytest
 
 import claw_analytics as ca
 from claw_analytics.review._estimate import corrected_gap
-from claw_analytics.review._reviews import Review, read_reviews, save_reviews
+from claw_analytics.review._review import Review
+from claw_analytics.review._reviews import read_reviews, save_reviews
 from claw_analytics.review._sampling import random_queue, strata_of
 from traces import CLEAN, FALSE_CLAIM, openai, user, write
 

@@ -3,16 +3,18 @@
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from claw_analytics.audit._gap import gap_table
-from claw_analytics.audit._inputs import StrPath
 from claw_analytics.remote._url import as_url, local_path, url_shown
 from claw_analytics.store._folder import check_report, scan
 from claw_analytics.store._rows import read_runs
 from claw_taxonomy import InputError, Trajectory
+
+if TYPE_CHECKING:
+    from claw_analytics.audit._inputs import StrPath
 
 _SHORTEST_KEY_PREFIX = 4
 
@@ -23,7 +25,7 @@ class Audit:
     For a URL, `path` becomes that of a local copy, and `url` is set.
     """
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: "StrPath") -> None:
         if url := as_url(path):
             from claw_analytics.remote._reading import report_at
 

@@ -3,15 +3,18 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._summary import summarise
 from claw_analytics.report._safe_text import masked
 from claw_analytics.review._estimate import corrected_gap
-from claw_analytics.review._reviews import Review, read_reviews
+from claw_analytics.review._reviews import read_reviews
 from claw_analytics.store._folder import scan
 from claw_analytics.store._writing import replacing
+
+if TYPE_CHECKING:
+    from claw_analytics.review._review import Review
 
 
 def refresh_reports(folder: Path) -> None:
@@ -20,7 +23,7 @@ def refresh_reports(folder: Path) -> None:
         write_reports(folder, staging, Audit(folder).summary, read_reviews(folder))
 
 
-def write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, Review]) -> None:
+def write_reports(tables: Path, staging: Path, context: dict[str, Any], reviews: Mapping[str, "Review"]) -> None:
     from claw_analytics.report._html import write_page  # jinja is slow to import, and a rerun may not need it
 
     figures = summarise(tables, context["detector"])

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from claw_analytics.audit._audit import Audit
-from claw_analytics.comparison import _wording
-from claw_analytics.comparison._comparison import Comparison
-from claw_analytics.comparison._difference import FEWEST_TASKS
 from claw_analytics.gates._shortfalls import shortfalls
 from claw_analytics.report._phrases import count, percent
 from claw_analytics.store._folder import scan
 from claw_taxonomy import InputError, Severity
+
+if TYPE_CHECKING:
+    from claw_analytics.comparison._comparison import Comparison
 
 
 class State(StrEnum):
@@ -83,7 +84,10 @@ def severity_gate(audit: Audit, least: Severity, *, allow_incomplete: bool) -> G
     return _settled(name, bool(keys.len()), reason, lacking, allow_incomplete)
 
 
-def regression_gate(comparison: Comparison, *, allow_incomplete: bool) -> Gate:
+def regression_gate(comparison: "Comparison", *, allow_incomplete: bool) -> Gate:
+    from claw_analytics.comparison import _wording  # numpy is slow to import
+    from claw_analytics.comparison._difference import FEWEST_TASKS
+
     name, summary = "--fail-on-regression", comparison.summary
     lacking = [
         f"in {letter}, {shortfall}"

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from claw_analytics.audit._audit import Audit
-from claw_analytics.comparison import _wording
 from claw_analytics.gates._findings import masked_findings
 from claw_analytics.gates._gates import Gate
 from claw_analytics.report import _phrases
@@ -49,6 +48,8 @@ def audit_markdown(audit: Audit, gates: Sequence[Gate]) -> str:
 
 
 def comparison_markdown(summary: dict[str, Any], gates: Sequence[Gate]) -> str:
+    from claw_analytics.comparison import _wording  # numpy is slow to import
+
     a, b = (f"{_code(summary[side]['name'], 200)} ({_phrases.count(summary[side]['n_runs'], 'run')})" for side in "ab")
     worse = [(_code(task, 120), *cells) for task, *cells in _wording.task_rows(summary)]
     return _document(

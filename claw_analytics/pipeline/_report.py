@@ -20,7 +20,7 @@ from claw_analytics.pipeline._plan import Plan, Runs
 from claw_analytics.pipeline._sharding import Sharding
 from claw_analytics.pipeline._traces import shard_traces
 from claw_analytics.report._progress import reading_progress
-from claw_analytics.review._reviews import Review, read_reviews
+from claw_analytics.review._reviews import read_reviews
 from claw_analytics.store._folder import FORMAT_VERSION
 from claw_analytics.store._writing import replacing, writing
 
@@ -61,7 +61,7 @@ def update_report(folder: Path, runs: Runs, plan: Plan) -> None:
         cache.forget_the_rest()
 
 
-def _origin(inputs: Inputs, plan: Plan, recipe: Recipe, reviews: Mapping[str, Review]) -> bytes:
+def _origin(inputs: Inputs, plan: Plan, recipe: Recipe, reviews: Mapping[str, object]) -> bytes:
     outcomes = plan.outcome_file and plan.outcome_file.digest()
     settings = [plan.judging.facts(), recipe.format, plan.pass_threshold, plan.shown, outcomes, reviews]
     return id_of(recipe.id, inputs.listing.digest(), repr([settings, inputs.files.formats, inputs.problems]))

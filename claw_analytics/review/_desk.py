@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from claw_analytics.review._estimate import LEAST_REVIEWS, corrected_gap
 from claw_analytics.review._queues import Queues, Tab
-from claw_analytics.review._reviews import Queue, Review, read_reviews, save_reviews
+from claw_analytics.review._review import Queue, Review
+from claw_analytics.review._reviews import read_reviews, save_reviews
 from claw_analytics.review._run_card import run_card
 from claw_analytics.store._folder import scan
 from claw_taxonomy import AnomalyType, InputError, Severity, Speaker

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
-from claw_analytics.review._reviews import Review
 from claw_analytics.review._sampling import Stratum, allocations, strata_of
 from claw_detectors._intervals import wilson_interval
+
+if TYPE_CHECKING:
+    from claw_analytics.review._review import Review
 
 HALF_WIDTHS = (0.05, 0.03, 0.02, 0.01)
 LEAST_REVIEWS = 20
@@ -24,7 +26,7 @@ class Tally(NamedTuple):
 
 
 def corrected_gap(
-    runs: pl.DataFrame | pl.LazyFrame, reviews: Mapping[str, Review], half_widths: Sequence[float] = HALF_WIDTHS
+    runs: pl.DataFrame | pl.LazyFrame, reviews: Mapping[str, "Review"], half_widths: Sequence[float] = HALF_WIDTHS
 ) -> dict[str, Any] | None:
     if not (strata := strata_of(runs)):
         return None
@@ -49,7 +51,7 @@ def corrected_gap(
     }
 
 
-def _sample(stratum: Stratum, reviews: Mapping[str, Review]) -> list[Review]:
+def _sample(stratum: Stratum, reviews: Mapping[str, "Review"]) -> list["Review"]:
     """Only an unbroken start of the random order is random. Other reviews count once the queue has passed them."""
     start = [reviews[key] for key in takewhile(reviews.__contains__, stratum.first(len(reviews)))]
     while start and start[-1].queue != "random" and len(start) < len(stratum.keys):

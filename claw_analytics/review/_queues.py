@@ -7,7 +7,7 @@ from typing import Any, Literal
 import polars as pl
 
 from claw_analytics.audit._audit import Audit
-from claw_analytics.review._reviews import Review
+from claw_analytics.review._review import Review
 from claw_analytics.review._sampling import doubtful_queue, random_queue, strata_of
 from claw_taxonomy import InputError
 

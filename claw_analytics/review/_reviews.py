@@ -2,48 +2,30 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, ValidationError
 
 from claw_analytics._atomic import replace_file
-from claw_taxonomy import AnomalyType, InputError, Severity
+
+if TYPE_CHECKING:
+    from claw_analytics.review._review import Review
 
 REVIEWS = "reviews.jsonl"
-Queue = Literal["random", "doubtful"]
 
 
-class Review(BaseModel):
-    model_config = ConfigDict(extra="allow")  # a column that the user added is kept
-
-    id: str  # the run's key
-    is_anomaly: bool | None  # None: the reviewer could not tell
-    anomaly_type: AnomalyType | None = None
-    onset: int | None = None  # a message's index
-    severity: Severity | None = None
-    rationale: str = ""
-    group: str = ""
-    queue: Queue | None = None
-    labelled_by: str = "review"
-    model_labelled: bool = False
-
-
-def read_reviews(folder: Path) -> dict[str, Review]:
+def read_reviews(folder: Path) -> dict[str, "Review"]:
     """By key, the latest last. They may name runs that the report no longer holds."""
-    path, reviews = folder / REVIEWS, {}
-    for number, line in enumerate(path.read_text("utf-8-sig", "replace").split("\n") if path.is_file() else (), 1):
-        try:
-            if line.strip():
-                review = Review.model_validate_json(line)
-                reviews[review.id] = review
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(f"{path}, line {number}: {' '.join([*map(str, fault['loc']), fault['msg']])}") from None
-    return reviews
+    if not (path := folder / REVIEWS).is_file():
+        return {}
+    from claw_analytics.review._review import parse_review  # pydantic is slow to import
+
+    lines = enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1)
+    reviews = (parse_review(line, f"{path}, line {number}") for number, line in lines if line.strip())
+    return {review.id: review for review in reviews}
 
 
-def save_reviews(folder: Path, new: Iterable[Review], withdrawn: Iterable[str] = ()) -> None:
+def save_reviews(folder: Path, new: Iterable["Review"], withdrawn: Iterable[str] = ()) -> None:
     """On disk when it returns. A run has one row, and a model's verdict never replaces a person's."""
     with FileLock(folder / ".reviews.lock", mode=0o600):
         reviews = read_reviews(folder)

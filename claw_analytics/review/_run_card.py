@@ -8,7 +8,7 @@ import polars as pl
 
 from claw_analytics.report._safe_text import one_line, shown
 from claw_analytics.report._timeline import timelines
-from claw_analytics.review._reviews import Review
+from claw_analytics.review._review import Review
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row
 from claw_taxonomy import InputError, Kind, Speaker

@@ -6,7 +6,8 @@ from claw_analytics.audit._audit import Audit
 from claw_analytics.audit._inputs import Inputs
 from claw_analytics.audit._judging import verdicts
 from claw_analytics.report._progress import counted_progress
-from claw_analytics.review._reviews import Review, read_reviews, save_reviews
+from claw_analytics.review._review import Review
+from claw_analytics.review._reviews import read_reviews, save_reviews
 from claw_analytics.review._sampling import random_queue, strata_of
 from claw_detectors._detector import Detector
 from claw_detectors.ledger._rules import Rules
