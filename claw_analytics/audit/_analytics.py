@@ -65,7 +65,7 @@ def _roots(runs: pl.LazyFrame, n_runs: int) -> pl.Series | None:
     if children.is_empty():
         return None
     links = rows.select("key", parent="row").join(children.lazy(), on="key").drop("key").collect(engine="streaming")
-    roots = pl.int_range(n_runs, dtype=links["row"].dtype, eager=True)
+    roots = pl.int_range(n_runs, dtype=pl.UInt32, eager=True)
     parents = roots.clone().scatter(links["row"], links["parent"])
     for _ in range(_MOST_GENERATIONS):
         roots = parents.gather(roots)

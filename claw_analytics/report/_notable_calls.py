@@ -57,7 +57,8 @@ def _answered(tables: list[pl.DataFrame], steps: pl.LazyFrame) -> list[pl.DataFr
 def _add_texts(calls: list[Row], folder: Path) -> None:
     if not calls:
         return
-    stored, secrets, contents = StoredSteps(folder, {call["key"] for call in calls}), RunSecrets(), {}
+    stored, secrets = StoredSteps(folder, {call["key"] for call in calls}), RunSecrets()
+    contents: dict[tuple[str, int], str] = {}
     numbers = {call[name] for call in calls for name in ("step", "result_step")} - {None}
     start = pl.col("text").str.head(_CALL_LENGTH + MASKING_MARGIN)
     for steps in stored.frames():

@@ -71,4 +71,4 @@ def _places(ranked: pl.DataFrame, group: str, most: int = _OF_EACH_GROUP) -> pl.
     groups = members.group_by(group, maintain_order=True).agg(pl.len(), pl.col("row", "rank").head(most))
     largest = groups.sort("len", descending=True, maintain_order=True).head(_MOST_GROUPS)
     places = largest.select("row", "rank", place=pl.int_ranges(pl.col("row").list.len()))
-    return places.explode(pl.all()).sort("row").drop("row")
+    return places.explode(places.columns).sort("row").drop("row")

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,11 @@ import polars as pl
 
 from claw_analytics.report._phrases import CLASS_NAMES, OUTCOME_NAMES
 from claw_analytics.report._run_mask import DisplayMask, plain_among
-from claw_analytics.report._timeline_steps import Focus, kept_steps, steps_as_json
+from claw_analytics.report._timeline_steps import Focus, kept_steps, plain_parts, steps_as_json
 from claw_analytics.report._worst import SEVERITY_RANK
 from claw_analytics.store._folder import scan
 from claw_analytics.store._rows import Row, read_runs
+from claw_detectors._masking import mask_secrets
 from claw_detectors._pseudonyms import Pseudonyms
 
 _RUN_NAMES = ("trajectory_id", "model", "task_id", "trial", "source_path", "rationale")
@@ -65,8 +67,9 @@ def timelines(
         masks = {key: DisplayMask(secrets[key], Pseudonyms(next(read_runs(folder, key)).steps).mask) for key in runs}
     else:
         plain = plain_among(_texts(runs, findings))
-        plain.update(steps.filter("is_plain")["tool"].drop_nulls().unique())
-        masks = {key: DisplayMask(secrets[key], plain=plain) for key in runs}
+        plain.update(plain_parts(steps, most_characters))
+        first = cache(mask_secrets)  # runs share their prompts, and often their results
+        masks = {key: DisplayMask(secrets[key], first, plain) for key in runs}
     shown = steps_as_json(steps, focus, masks, most_characters)
     return [Timeline(_run(runs[key], findings[key], masks[key]), shown.get(key, "[]")) for key in keys if key in runs]
 

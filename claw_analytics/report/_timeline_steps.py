@@ -41,7 +41,15 @@ def kept_steps(
         steps = steps.with_columns(is_plain=is_all_plain)
         secrets.find_in(steps.filter(~pl.col("is_plain")))
         kept.append(steps.filter(~is_left_out).with_columns(text=copy, length=text.str.len_chars()))
-    return pl.concat(kept) if kept else pl.DataFrame(schema={"tool": pl.String, "is_plain": pl.Boolean}), secrets
+    return pl.concat(kept) if kept else pl.DataFrame(), secrets
+
+
+def plain_parts(steps: pl.DataFrame, most_characters: int) -> list[str]:
+    """Of the steps known to be plain: the tools, and the texts that will be cut."""
+    if steps.is_empty():
+        return []
+    plain = steps.filter("is_plain")
+    return [*plain["tool"].drop_nulls().unique(), *plain.filter(pl.col("length") > most_characters)["text"].unique()]
 
 
 def steps_as_json(
