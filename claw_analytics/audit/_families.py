@@ -38,7 +38,7 @@ def stands_alone(run: Trajectory) -> bool:
 
 
 def cases(runs: Iterable[Trajectory], elsewhere: Elsewhere = lambda ids: ()) -> Iterator[Case]:
-    """Relatives may arrive in any order, so they wait on disk and come last."""
+    """Relatives may arrive in any order, so they wait on disk and come last. The runs given are emptied."""
     seen: set[int] = set()
     family = _Family()
     for run in runs:
@@ -46,11 +46,18 @@ def cases(runs: Iterable[Trajectory], elsewhere: Elsewhere = lambda ids: ()) -> 
         if first_step is None:
             continue
         if run.parent_id is not None or any(map(delegates, run.steps)):
-            family.hold(run, first_step)
+            family.hold(_taken_over(run), first_step)
         else:
             family.note(run)
-            yield Case(run, first_step)
+            yield Case(_taken_over(run), first_step)
     yield from family.release(elsewhere)
+
+
+def _taken_over(run: Trajectory) -> Trajectory:
+    """Each generator that passed the run on still holds it, and would keep its steps after the case is done with."""
+    taken = replace(run)
+    run.steps = ()
+    return taken
 
 
 def _first_new_step(run: Trajectory, seen: set[int]) -> int | None:
@@ -86,11 +93,11 @@ class _Family:
             run.parent_key = self._parent_key(run)
             children[run.parent_key].append((run.key, place))
         for run, first_step, place in self._held:
-            generation, subagents = children[run.key], []
+            generation, places = children[run.key], []
             for _ in range(_GENERATIONS):
-                subagents += [self._spool.get(its_place) for _, its_place in generation]
+                places += [its_place for _, its_place in generation]
                 generation = [child for key, _ in generation for child in children[key]]
-            yield Case(replace(run, steps=self._spool.get(place)), first_step, subagents)
+            yield Case(replace(run, steps=self._spool.get(place)), first_step, list(map(self._spool.get, places)))
 
     def _parent_key(self, child: Trajectory) -> str | None:
         """Ids repeat between jobs, so the nearest file wins."""

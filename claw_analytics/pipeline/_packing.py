@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, takewhile
 from typing import IO, Any
 
 from msgspec import EncodeError, msgpack
@@ -12,11 +13,13 @@ from claw_analytics.audit._families import Case
 from claw_analytics.pipeline._pieces import Kin, id_of
 from claw_analytics.readers._records import zstd
 from claw_analytics.readers._source import Source
+from claw_analytics.readers._stretches import in_stretches
 from claw_taxonomy import Step, Trajectory
 
 # Such as half a surrogate pair, or an integer of over 64 bits.
 CANNOT_BE_PACKED = (EncodeError, UnicodeEncodeError, OverflowError, RecursionError)
-_LEVEL, _LENGTH_BYTES, _STEPS_AT_ONCE = 1, 8, 256
+_LEVEL, _LENGTH_BYTES = 1, 8
+_STRETCH = msgpack.Decoder(list[Step])
 
 
 def _in_place_of(source: object) -> int:
@@ -26,35 +29,52 @@ def _in_place_of(source: object) -> int:
     return 0
 
 
+def _run_in(item: Any) -> Trajectory | None:
+    return item if isinstance(item, Trajectory) else getattr(item, "run", None)
+
+
+def _parts_of(item: Any) -> Iterator[Any]:
+    """The item without its run's steps, then those, and last an empty stretch."""
+    if (run := _run_in(item)) is None:
+        yield item
+        return
+    steps, run.steps = run.steps, ()
+    try:
+        yield item
+    finally:
+        run.steps = steps
+    yield from in_stretches(steps)
+    yield []
+
+
 def pack_items(items: Iterable[Any]) -> bytes:
     packed = io.BytesIO()
     with zstd.ZstdFile(packed, "w", level=_LEVEL) as file:
-        for item in items:
-            content = msgpack.encode(item, enc_hook=_in_place_of)
+        for part in chain.from_iterable(map(_parts_of, items)):
+            content = msgpack.encode(part, enc_hook=_in_place_of)
             file.write(len(content).to_bytes(_LENGTH_BYTES))
             file.write(content)
+        file.write(bytes(_LENGTH_BYTES))  # an archive to which nothing was written cannot be read
     return packed.getvalue()
 
 
 def unpack_items(packed: IO[bytes], kind: Any, source: Source) -> Iterator[Any]:
     decoder = msgpack.Decoder(kind, dec_hook=lambda *_: source)
     with zstd.ZstdFile(packed) as file:
-        while length := file.read(_LENGTH_BYTES):
-            yield decoder.decode(file.read(int.from_bytes(length)))
+        parts = iter(lambda: file.read(int.from_bytes(file.read(_LENGTH_BYTES))), b"")
+        for item in map(decoder.decode, parts):
+            if run := _run_in(item):
+                run.steps = tuple(chain.from_iterable(takewhile(bool, map(_STRETCH.decode, parts))))
+            yield item
 
 
 def pack_case(case: Case) -> Kin:
-    """In small parts, so that a long run is never in memory twice."""
     threads: list[Sequence[Step]] = [case.run.steps, *case.subagents]
     heading = replace(case.run, steps=()), case.first_step, len(threads)
-    stretches = [
-        (thread, steps[start : start + _STEPS_AT_ONCE])
-        for thread, steps in enumerate(threads)
-        for start in range(0, len(steps), _STEPS_AT_ONCE)
-    ]
+    stretches = ((thread, stretch) for thread, steps in enumerate(threads) for stretch in in_stretches(steps))
     parts, size = [], 0
     try:
-        for content in map(msgpack.encode, [heading, *stretches]):
+        for content in map(msgpack.encode, chain([heading], stretches)):
             parts.append(zstd.compress(content, _LEVEL))
             size += len(content)
     except CANNOT_BE_PACKED:

@@ -46,7 +46,7 @@ class Source:
     def open(self) -> io.BufferedReader:
         if self.content is not None:
             return io.BufferedReader(io.BytesIO(self.content))
-        return self.path.open("rb", _BUFFER)
+        return io.BufferedReader(io.FileIO(self.path), _BUFFER)
 
     @property
     def size(self) -> int:
@@ -91,7 +91,7 @@ class Reader(ABC):
 
     @abstractmethod
     def read(self, records: Iterable[Record], source: Source) -> Iterator[Any]:
-        """The file's runs, or what `gathers` names."""
+        """The file's runs, or what `gathers` names. An item that holds a run has it as `run`."""
 
     def gather(self, items: Iterable[Any], source: Source) -> Iterator[Trajectory]:
         """Take in what `read` gave for one file, and yield the runs that need not wait for `finish`."""

@@ -4,8 +4,10 @@ import pickle
 import tempfile
 import weakref
 from functools import cached_property
+from itertools import chain
 from typing import IO
 
+from claw_analytics.readers._stretches import in_stretches
 from claw_taxonomy import Step
 
 
@@ -21,9 +23,10 @@ class Spool:
     def put(self, steps: tuple[Step, ...]) -> int:
         """Returns the place to give to `get`."""
         place = self._file.seek(0, 2)
-        pickle.dump(steps, self._file)
+        for stretch in chain(in_stretches(steps), [None]):
+            pickle.dump(stretch, self._file)
         return place
 
     def get(self, place: int) -> tuple[Step, ...]:
         self._file.seek(place)
-        return tuple(pickle.load(self._file))
+        return tuple(chain.from_iterable(iter(lambda: pickle.load(self._file), None)))

@@ -155,6 +155,7 @@ class ClaudeCodeReader(Reader):
         # A subagent may inherit its parent's history, and a resumed session ends later than its original.
         held.sort(key=lambda each: (each[0].parent_id is not None, str(each[0].ended_at), each[1]))
         for run, _, place in held:
-            steps = self._spool.get(place)
-            _forget_renumbered(steps, self._seen)
-            yield replace(run, steps=steps, parent_id=self._started_by.get(run.trajectory_id, run.parent_id))
+            parent_id = self._started_by.get(run.trajectory_id, run.parent_id)
+            whole = replace(run, steps=self._spool.get(place), parent_id=parent_id)
+            _forget_renumbered(whole.steps, self._seen)
+            yield whole

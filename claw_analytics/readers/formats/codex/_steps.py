@@ -1,4 +1,4 @@
-"""Turns a gathered rollout into steps."""
+"""Turns a gathered rollout into steps, and uses up its entries."""
 
 import hashlib
 import re
@@ -15,6 +15,7 @@ _TAGGED = re.compile(r"\s*<([a-z]+(?:_[a-z]+)+)[ >]")
 _SUMMARY = "Another language model started to solve this problem"
 _IDE_CONTEXT, _IDE_REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 _SAME_IN_A_COPY = ("type", "role", "call_id", "name", "arguments", "input", "output", "content", "summary", "text")
+_SPENT = Entry(None, {})
 
 
 class _Chain:
@@ -51,6 +52,8 @@ class Steps:
             self._add_entry(entry)
             for usage in entry.usage:
                 self.transcript.count(usage)
+            if index:  # no later entry looks so far back, and its text is now in a step
+                rollout.entries[index - 1] = _SPENT
 
     def _add_entry(self, entry: Entry) -> None:
         item = entry.item

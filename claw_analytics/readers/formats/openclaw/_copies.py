@@ -73,14 +73,15 @@ class Sessions:
             self._keys.update(conversation.announced)
         origins = {name for copy in kept for name in _names_in(copy.conversation.forked_from)}
         for copy in sorted(kept, key=_forks_last):
-            run, session_id = copy.conversation.run, copy.conversation.session_id
-            steps = self._spool.get(copy.offset)
+            run = replace(copy.conversation.run, steps=self._spool.get(copy.offset))
+            session_id = copy.conversation.session_id
             if not (copy.conversation.forked_from or session_id in origins):
-                for step in steps:
+                for step in run.steps:
                     step.record_id = None
             # The spawning call comes first, since `sessions.json` knows only the session that a key has now.
             parent = spawned_in.get(self._keys.get(session_id, "")) or self._spawners.get(session_id)
-            yield replace(run, steps=steps, parent_id=None if parent == run.trajectory_id else parent)
+            run.parent_id = None if parent == run.trajectory_id else parent
+            yield run
 
 
 def _marks(steps: Iterable[Step]) -> Iterator[int]:

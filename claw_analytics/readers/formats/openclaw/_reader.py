@@ -18,6 +18,10 @@ class _Read(NamedTuple):
     conversation: Conversation | None = None
     entries: list[tuple[str, dict[str, str | None]]] | None = None  # of the index of sessions
 
+    @property
+    def run(self) -> Trajectory | None:
+        return self.conversation.run if self.conversation else None
+
 
 def _links(entry: Any) -> dict[str, str | None]:
     return {name: as_name(as_dict(entry).get(name)) for name in ("sessionId", "spawnedBy")}
