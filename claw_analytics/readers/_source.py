@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 from claw_analytics.readers._fields import encodable
 from claw_taxonomy import Trajectory
@@ -46,7 +46,7 @@ class Source:
     def open(self) -> io.BufferedReader:
         if self.content is not None:
             return io.BufferedReader(io.BytesIO(self.content))
-        return io.BufferedReader(io.FileIO(self.path), _BUFFER)
+        return cast(io.BufferedReader, self.path.open("rb", _BUFFER))
 
     @property
     def size(self) -> int:
