@@ -12,9 +12,8 @@ _WORTH_A_COPY = 2_000  # characters
 def in_stretches(steps: Iterable[Step]) -> Iterator[list[Step]]:
     stretch, size = [], 0
     for step in steps:
-        content = step.content
-        stretch.append(step if len(content) < _WORTH_A_COPY or content.isascii() else _disposable(step))
-        size += len(content) + _CHARACTERS_PER_STEP
+        stretch.append(disposable(step))
+        size += len(step.content) + _CHARACTERS_PER_STEP
         if size > _MOST_CHARACTERS:
             yield stretch
             stretch, size = [], 0
@@ -22,6 +21,8 @@ def in_stretches(steps: Iterable[Step]) -> Iterator[list[Step]]:
         yield stretch
 
 
-def _disposable(step: Step) -> Step:
+def disposable(step: Step) -> Step:
     """Once pickle, msgspec or polars has read a string that is not ASCII, Python keeps its UTF-8 beside it for good."""
+    if len(content := step.content) < _WORTH_A_COPY or content.isascii():
+        return step
     return replace(step, text=f"{step.text} "[:-1], arguments=step.arguments and f"{step.arguments} "[:-1])
