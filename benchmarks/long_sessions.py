@@ -49,7 +49,7 @@ class _Work:
             yield _Said("user", f"Please mend {' '.join(self._some_words(4))} in {', '.join(paths)}.")
             if n_calls >= 0:
                 yield from islice((call for path in paths for call in self._mending(path)), n_calls)
-                yield _Said("assistant", f"I updated {paths[0]} and ran the tests.")
+                yield _Said("assistant", f"I updated {paths[0]}, and all the tests pass.")
 
     def uuid(self) -> str:
         return str(UUID(int=self._random.getrandbits(128), version=4))
