@@ -11,6 +11,9 @@ from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import Any
 
+from msgspec import DecodeError
+from msgspec.json import decode as decode_strictly
+
 from claw_analytics.readers._fields import encodable, parse_json
 from claw_analytics.readers._source import Record, Source
 
@@ -32,6 +35,7 @@ _NOT_PADDING = re.compile(f"[^{_PADDING}]")
 _LOOKS_LIKE_A_RECORD = re.compile(rf'[{_PADDING}\[]*\{{\s*"')
 _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
+_NOT_STRICT = (DecodeError, UnicodeError, RecursionError)
 _DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, zstd.ZstdError)
 _CONTAINERS = {
     b"SQLite format 3": "a compressed database; unpack it first",
@@ -75,10 +79,9 @@ def sole_record(source: Source, start: bytes) -> Record | None:
     elif not is_indented and not (start.startswith((b"{", b"[")) and start.find(b"\n", 0, -1) < 0):
         return None
     try:
-        value = parse_json(start.decode())
-    except UnicodeError:
+        return Record(1, decode_strictly(start))
+    except _NOT_STRICT:
         return None
-    return None if value is None else Record(1, value)
 
 
 def read_json_lines(source: Source) -> Generator[tuple[int, str], None, None]:
@@ -207,7 +210,7 @@ def line_records(lines: Iterable[tuple[int, str]], source: Source, last_used: in
         _refuse_after_useless(number - last_used)
         line = line.strip(_PADDING)
         try:
-            yield Record(number, _DECODER.decode(line))
+            yield Record(number, _decoded(line))
             last_used = number
         except RecursionError:
             source.report(number, "line skipped: JSON nested too deeply")
@@ -216,6 +219,14 @@ def line_records(lines: Iterable[tuple[int, str]], source: Source, last_used: in
             outcome = f"kept {len(salvaged)} whole record(s) from a damaged line" if salvaged else "line skipped"
             source.report(number, f"{outcome}: not valid JSON ({getattr(error, 'msg', error)})")
             yield from (Record(number, value) for value in salvaged)
+
+
+def _decoded(line: str) -> Any:
+    """msgspec is twice as fast, but takes no NaN, control character or half of a surrogate pair."""
+    try:
+        return decode_strictly(line)
+    except _NOT_STRICT:
+        return _DECODER.decode(line)
 
 
 def _salvage(line: str) -> list[Any]:

@@ -11,6 +11,9 @@ from claw_analytics.readers._usage import read_usage
 from claw_taxonomy import Effect, Kind, Speaker, Step, Trajectory
 from claw_taxonomy._guard_words import is_from_the_host
 
+# An enum's members are slow to look up in Python 3.11.
+_USER, _AGENT, _TOOL, _CALL, _RESULT = Speaker.USER, Speaker.AGENT, Speaker.TOOL, Kind.TOOL_CALL, Kind.TOOL_RESULT
+
 
 class Transcript:
     def __init__(self) -> None:
@@ -57,7 +60,7 @@ class Transcript:
     def say(self, speaker: Speaker, text: str, *, kind: Kind = Kind.MESSAGE, incomplete: bool = False) -> None:
         if not incomplete and (not text or text.isspace()):
             return
-        if speaker is Speaker.USER:
+        if speaker is _USER:
             if is_from_the_host(text):
                 speaker = Speaker.RUNTIME
             elif self._turn_message != self._message_index:
@@ -67,7 +70,7 @@ class Transcript:
 
     def call(self, tool: Any, call_id: Any, arguments: Any) -> None:
         name, call_id, arguments = as_name(tool) or "unnamed", as_name(call_id), as_text(arguments) or "{}"
-        step = self._add(Speaker.AGENT, Kind.TOOL_CALL, "")
+        step = self._add(_AGENT, _CALL, "")
         step.tool, step.call_id, step.arguments = name, call_id, arguments
         step.starts_subagent = name in self.subagent_tools
         step.declared_effect = self.declared_effects.get(name)
@@ -93,7 +96,7 @@ class Transcript:
         status, exit_code = result_status(
             text, flagged=flagged, details=details or {}, tool=tool, arguments=call.arguments if call else None
         )
-        step = self._add(Speaker.TOOL, Kind.TOOL_RESULT, text)
+        step = self._add(_TOOL, _RESULT, text)
         step.tool, step.call_id, step.call_step = tool, call_id, call.step if call else None
         step.status, step.exit_code, step.incomplete = status, exit_code, incomplete
 

@@ -1,12 +1,13 @@
 """Where a saved record keeps its messages and the reply to them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from claw_analytics.readers._fields import as_dict, as_list, parse_json
 from claw_analytics.readers._responses import is_item
 
 _MESSAGE_KEYS = ("messages", "traj", "trajectory", "conversation", "history", "input")
 _REQUEST_KEYS = ("request", "body", "responses_create_params")
+_NESTING_KEYS = (*_REQUEST_KEYS, "metadata")
 _RUN_LIST_KEYS = ("runs", "trajectories", "conversations", "simulations", "results", "data")
 
 
@@ -32,6 +33,8 @@ def as_run(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {"messages": value}
     run = as_dict(value)
+    if run.keys().isdisjoint(_NESTING_KEYS):
+        return run
     request: dict[str, Any] = next((run[key] for key in _REQUEST_KEYS if isinstance(run.get(key), dict)), {})
     return {**as_dict(run.get("metadata")), **request, **run}
 
@@ -54,13 +57,29 @@ def response_of(run: dict[str, Any]) -> dict[str, Any]:
 
 def output_of(run: dict[str, Any]) -> list[Any]:
     """The items that the Responses API returned."""
+    if "response" not in run and "output" not in run:
+        return []
     response = response_of(run)
     output = as_list(response.get("output"))
     return output if response.get("object") == "response" or any(map(is_item, output)) else []
 
 
+class Exchange(NamedTuple):
+    """A record, with its parts found."""
+
+    run: dict[str, Any]
+    messages: list[Any] | None
+    reply: list[Any]
+    output: list[Any]
+
+    @classmethod
+    def of(cls, run: dict[str, Any]) -> "Exchange":
+        return cls(run, messages_of(run), reply_of(run), output_of(run))
+
+
 def reply_of(run: dict[str, Any]) -> list[Any]:
-    response = as_dict(run.get("response"))
+    if not (response := as_dict(run.get("response"))):
+        return output_of(run)
     choice = as_dict(next(iter(as_list(response.get("choices"))), None))
     reply = response if "role" in response else as_dict(choice.get("message"))
     return [reply] if reply else output_of(run)

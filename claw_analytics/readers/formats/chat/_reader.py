@@ -1,6 +1,7 @@
 """OpenAI chat, OpenAI Responses and Anthropic message lists, in the layouts that people save them in."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,11 @@ from claw_analytics.readers._responses import Items, is_item
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_analytics.readers._transcript import Transcript
 from claw_analytics.readers.formats.chat._layouts import (
+    Exchange,
     as_run,
     is_message,
     is_run,
     messages_of,
-    output_of,
     reply_of,
     response_of,
     runs_in,
@@ -32,19 +33,19 @@ _ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "server_tool_use", "thinking")
 
 
 def chat_run(run: dict[str, Any], source: Source, line: int | None) -> Trajectory | None:
-    if not _is_readable(run, source, line):
+    if not _is_readable(exchange := Exchange.of(run), source, line):
         return None
     conversation = _Conversation(source)
-    conversation.add(run, line)
+    conversation.add(exchange, line)
     return conversation.trajectory()
 
 
-def _is_readable(run: dict[str, Any], source: Source, line: int | None) -> bool:
-    messages = messages_of(run)
+def _is_readable(exchange: Exchange, source: Source, line: int | None) -> bool:
+    run, messages, reply, _ = exchange
     if messages is None and run.get("messages") != []:
         source.report(line, "record skipped: it holds no list of messages")
         return False
-    if name := foreign_messages([*(messages or []), *reply_of(run)]):
+    if name := foreign_messages([*(messages or []), *reply]):
         source.report(line, f"record skipped: there is no reader for {name}")
         return False
     return True
@@ -61,44 +62,46 @@ class _Conversation:
         self._fields: dict[str, Any] = {}
         self.is_graded = False
 
-    def add(self, run: dict[str, Any], line: int | None) -> None:
-        transcript, reply = self._transcript, reply_of(run)
-        messages = [*(messages_of(run) or []), *reply]
-        format = self._fields.get("format") or _format_of(run, messages)
+    def add(self, exchange: Exchange, line: int | None) -> None:
+        transcript, run, reply = self._transcript, exchange.run, exchange.reply
+        messages = [*(exchange.messages or []), *reply]
+        format = self._fields.get("format") or _format_of(exchange, messages)
         declare_tools(transcript, run.get("tools"))
         if not self._fields:
-            self._begin(run, format)
+            self._begin(exchange, format)
         usage = as_dict(run.get("usage")) or as_dict(response_of(run).get("usage"))
         cost = next((run[key] for key in _COST_KEYS if run.get(key) is not None), None)
-        for index, message in enumerate(map(as_dict, messages), self._messages):
-            if not self._add_message(message, index, format):
+        for index, given in enumerate(messages, self._messages):
+            message = given if isinstance(given, dict) else {}
+            time = as_time(message["timestamp"]) if "timestamp" in message else None
+            if format == "openai-responses":
+                is_known = self._items.add(message, index, time)
+            else:
+                transcript.begin_message(index, time)
+                is_known = add_message(transcript, message)
+            if not is_known:
                 self._source.report(line, f"message {index} skipped: it has no known role")
             elif not reply and ("usage" in message or "cost" in message):
                 # In a request, the earlier messages were paid for by earlier requests.
                 transcript.count(None if usage else message.get("usage"), None if cost else message.get("cost"))
         transcript.count(usage, cost)
         self._messages += len(messages)
-        self._describe(run, format, line)
+        self._describe(exchange, format, line)
 
     def trajectory(self) -> Trajectory:
         return self._transcript.trajectory(self._source, **self._fields)
 
-    def _begin(self, run: dict[str, Any], format: str) -> None:
+    def _begin(self, exchange: Exchange, format: str) -> None:
+        run = exchange.run
         system = run.get("system") or (run.get("instructions") if format == "openai-responses" else None)
         if system:
             self._transcript.say(Speaker.SYSTEM, flatten(system)[0])
-        if run.get("previous_response_id") or (output_of(run) and not messages_of(run)):
+        if run.get("previous_response_id") or (exchange.output and not exchange.messages):
             self._transcript.say(Speaker.SYSTEM, "", incomplete=True)  # what came before is not in the file
 
-    def _add_message(self, message: dict[str, Any], index: int, format: str) -> bool:
-        time = as_time(message["timestamp"]) if "timestamp" in message else None
-        if format == "openai-responses":
-            return self._items.add(message, index, time)
-        self._transcript.begin_message(index, time)
-        return add_message(self._transcript, message)
-
-    def _describe(self, run: dict[str, Any], format: str, line: int | None) -> None:
-        response = response_of(run) if output_of(run) else {}
+    def _describe(self, exchange: Exchange, format: str, line: int | None) -> None:
+        run = exchange.run
+        response = response_of(run) if exchange.output else {}
         passed, reward = _outcome(run, self._source, line)
         self.is_graded = passed is not None or reward is not None
         starts = (*map(run.get, _TIME_KEYS), response.get("created_at"))
@@ -114,23 +117,28 @@ class _Conversation:
             ),
             "trial": as_name(run.get("trial")),
             "source": as_name(run.get("source")),
-            "started_at": self._fields.get("started_at") or next(filter(None, map(as_time, starts)), None),
-            "ended_at": next(filter(None, map(as_time, ends)), None),
+            "started_at": self._fields.get("started_at") or _first_time(starts),
+            "ended_at": _first_time(ends),
             "reward": reward,
             "passed": passed,
         }
 
 
-def _format_of(run: dict[str, Any], messages: list[Any]) -> str:
-    telling = [each for each in messages if not _is_plain(each)]
-    if output_of(run) or "responses_create_params" in run or any(map(is_item, telling)):
+def _first_time(values: Iterable[Any]) -> datetime | None:
+    return next(filter(None, map(as_time, filter(None, values))), None)
+
+
+def _format_of(exchange: Exchange, messages: list[Any]) -> str:
+    run = exchange.run
+    # With a role and no list of blocks, a message is the same in all three formats.
+    telling = [
+        each
+        for each in messages
+        if not isinstance(each, dict) or "role" not in each or isinstance(each.get("content"), list)
+    ]
+    if exchange.output or "responses_create_params" in run or any(map(is_item, telling)):
         return "openai-responses"
     return "anthropic-messages" if run.get("system") or any(map(_is_anthropic, telling)) else "openai-chat"
-
-
-def _is_plain(message: Any) -> bool:
-    """With a role and no list of blocks, it is the same in all three formats."""
-    return isinstance(message, dict) and "role" in message and not isinstance(message.get("content"), list)
 
 
 def _is_anthropic(message: Any) -> bool:
@@ -173,11 +181,14 @@ class ChatReader(Reader):
             if is_message(value) and messages_of(value) is None:
                 loose_messages.append(value)
                 continue
-            for run in (run for run in map(as_run, runs_in(value)) if _is_readable(run, source, line)):
+            for exchange in map(Exchange.of, map(as_run, runs_in(value))):
+                if not _is_readable(exchange, source, line):
+                    continue
+                run = exchange.run
                 conversation = threads.pop(str(run.get("previous_response_id")), None) or _Conversation(source)
-                conversation.add(run, line)
-                response_id = as_name(response_of(run).get("id")) if output_of(run) else None
-                if conversation.is_graded or not reply_of(run):
+                conversation.add(exchange, line)
+                response_id = as_name(response_of(run).get("id")) if exchange.output else None
+                if conversation.is_graded or not exchange.reply:
                     yield conversation.trajectory()
                 elif response_id and response_id not in threads:
                     threads[response_id] = conversation
