@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from threading import local
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -13,6 +13,7 @@ from claw_taxonomy._patterns import lazy_pattern
 
 # The parser's time is quadratic on text that is not shell, and the middle of a longer script is nearly always a file.
 _HEAD, _TAIL = 8_000, 4_000
+_OF_THIS_THREAD = local()
 _WRAPPERS = frozenset("sudo env time nohup nice timeout xargs exec command npx uvx bunx stdbuf".split())
 _SHELLS = frozenset(["bash", "sh", "zsh"])
 _CHANGES_FILES = frozenset(
@@ -118,9 +119,12 @@ def sql_effect(statement: str) -> Effect:
     return Effect.WRITE if _SQL_WRITES.search(statement) else Effect.READ
 
 
-@cache
 def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
+    """One for each thread, since it has state and lets other threads run while it parses."""
+    parser: Parser | None = getattr(_OF_THIS_THREAD, "parser", None)
+    if parser is None:
+        parser = _OF_THIS_THREAD.parser = Parser(Language(tree_sitter_bash.language()))
+    return parser
 
 
 def parse_script(script: str, depth: int = 0) -> list[Command]:
