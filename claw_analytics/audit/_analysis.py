@@ -13,7 +13,7 @@ from claw_analytics.audit._since import parse_since
 from claw_analytics.pipeline._plan import Judging, Plan
 from claw_analytics.pipeline._report import report_on, update_report
 from claw_analytics.remote._reading import fetched
-from claw_analytics.remote._url import on_this_machine, shown
+from claw_analytics.remote._url import on_this_machine, shown, url_shown
 from claw_analytics.remote._writing import published
 from claw_detectors._choice import DetectorLike, load_detector
 from claw_taxonomy import InputError
@@ -84,7 +84,9 @@ def write_report(
             return report_on(inputs, plan, None)
         with published(out, progress=judging.shows_reading) as folder:
             update_report(folder, inputs, plan)
-    return Audit(out)
+    audit = Audit(folder)  # by its URL, it would fetch what was just sent
+    audit.url = url_shown(out)
+    return audit
 
 
 def _identity(place: StrPath) -> Path | str:
