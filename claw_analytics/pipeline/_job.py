@@ -55,7 +55,8 @@ class _Earlier(NamedTuple):
     rows: _Rows
 
 
-def make_shard(job: Job, on_done: Callable[[], object] = lambda: None) -> bytes:
+def readings_of(job: Job) -> tuple[list[Reading], dict[int, _Rows]]:
+    """One for each piece, and the rows of those that need no new verdict."""
     opener, earlier = Opener(job.recipe.format), dict(_by_piece(job.earlier))
     readings, kept = [], {}
     for place, piece in enumerate(job.pieces):
@@ -67,7 +68,11 @@ def make_shard(job: Job, on_done: Callable[[], object] = lambda: None) -> bytes:
             readings.append(_to_judge_again(known))
         else:
             readings.append(read_piece(piece, opener))
+    return readings, kept
 
+
+def make_shard(job: Job, on_done: Callable[[], object] = lambda: None) -> bytes:
+    readings, kept = readings_of(job)
     fresh = {place: (each, isinstance(job.pieces[place], Kin)) for place, each in enumerate(readings)}
     tables, starts = _judge({place: each for place, each in fresh.items() if place not in kept}, job.recipe, on_done)
     portions = [reading.portion for reading in readings]
