@@ -1,21 +1,20 @@
 """What a run of the pipeline has been asked for."""
 
 import os
-import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
 
-import cloudpickle
-
 from claw_analytics.audit._config import fingerprint_of
 from claw_analytics.audit._families import Case
 from claw_analytics.audit._judging import Verdict
 from claw_analytics.audit._outcomes import OutcomeFile
+from claw_analytics.pipeline._accounting import Accounting
 from claw_analytics.pipeline._job import Recipe
+from claw_analytics.pipeline._parcels import packed
 from claw_analytics.pipeline._pieces import id_of
 from claw_analytics.pipeline._workers import Workers, workers_for
 from claw_analytics.readers._source import Problem
@@ -77,17 +76,21 @@ class Plan:
             its_id, detector, rules, format, self.since, self.judging.note, set() if self._asks_a_model else None
         )
 
-    def workers(self) -> AbstractContextManager[Workers]:
-        """A model has one budget, one pace or one copy in memory, which processes could not share."""
-        can_be_sent = _can_be_sent(self.rules)
-        if self.cluster and not can_be_sent:
-            raise InputError("a check of yours holds something, such as a lock, that cannot be sent to a cluster")
-        return workers_for(self.processes, self.cluster, stays_here=self._asks_a_model or not can_be_sent)
+    @contextmanager
+    def workers(self) -> Iterator[Workers]:
+        """A model has one budget, one pace or one copy in memory, which a pool's processes could not share."""
+        detector, can_be_sent = self.judging.detector, _can_be_sent(self.rules)
+        if self.cluster:
+            if not can_be_sent:
+                raise InputError("a check of yours holds something, such as a lock, that cannot be sent to a cluster")
+            packed(detector)  # what cannot travel is refused before any work
+        with workers_for(self.processes, self.cluster, stays_here=self._asks_a_model or not can_be_sent) as workers:
+            yield Accounting(workers, detector) if self.cluster and self._asks_a_model else workers
 
 
 def _can_be_sent(rules: Rules) -> bool:
     try:
-        cloudpickle.dumps(rules)
-    except (pickle.PicklingError, TypeError):
+        packed(rules)
+    except InputError:
         return False
     return True

@@ -36,3 +36,12 @@ class Detector(Protocol):
         """For the summary: `name`, `kind`, `fingerprint`, `threshold` and `quality` (or None), and the cost so far."""
 
     def _was_trained_on(self, key: str) -> bool: ...
+
+
+@runtime_checkable
+class Tallying(Protocol):
+    """A detector whose facts count what it has done. A pickled copy counts from nothing, and reports back."""
+
+    def _tally(self) -> Any: ...
+
+    def _add_tally(self, tally: Any) -> None: ...

@@ -23,6 +23,7 @@ from claw_detectors.windows._windows import Window, Windows
 from claw_taxonomy import InputError, Label
 
 _SMALLEST_WINDOW, _MOST_WORKERS, _RUNS_PER_WORKER = 2000, 256, 32
+_Tally = tuple[dict[str, int], Counter[str]]
 
 
 class Judge:
@@ -61,6 +62,17 @@ class Judge:
 
     def __repr__(self) -> str:
         return f"Judge({self._client.model!r}, base_url={self._client.url!r})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_causes": Counter()}
+
+    def _tally(self) -> _Tally:
+        return self._client.usage, self._causes
+
+    def _add_tally(self, tally: _Tally) -> None:
+        usage, causes = tally
+        self._client.add_usage(usage)
+        self._causes += causes
 
     @property
     def _batch_size(self) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from claw_detectors._detector import Subject
 from claw_detectors._quality import card_quality
@@ -63,6 +63,9 @@ class Adapter:
             self._backend = Local(
                 load_adapted(self._folder, manifest, resolved(model or manifest.base)), self._prompter
             )
+
+    def __getstate__(self) -> NoReturn:
+        raise InputError("a LoRA detector is too large to send with each job; leave out --cluster")
 
     def _labels(self, subjects: Sequence[Subject], on_done: Callable[[], object]) -> list[Label]:
         """Window by window, until a run is flagged or has been read whole."""
