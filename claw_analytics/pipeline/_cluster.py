@@ -8,21 +8,20 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Coroutine, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from threading import Thread
 from typing import Any
 from uuid import uuid4
 
 from claw_analytics.pipeline._parcels import SAME_RELEASE, parcel_of, result_in
-from claw_analytics.pipeline._workers import Job, Result, Workers
+from claw_analytics.pipeline._workers import JOBS_AHEAD, Job, Result, Workers, first_done
 from claw_taxonomy import InputError
 
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})|(?!tcp|tls|ws)\w+://\S+")
-_JOBS_AHEAD = 3  # for each thread, so that none idles behind a slow job
 _SECONDS_TO_CONNECT, _SECONDS_TO_CLOSE = 10.0, 3.0
-_SECONDS_OF_PATIENCE = 60.0  # with a cluster that has no worker, or a scheduler that is silent
-_SECONDS_BETWEEN_COUNTS, _SECONDS_BETWEEN_LOOKS = 1.0, 0.2
+_SECONDS_WITHOUT_WORKERS, _SECONDS_OF_SILENCE = 60.0, 60.0
+_SECONDS_BETWEEN_COUNTS = 1.0
 _LOGGERS = ("asyncio", "distributed", "tornado")
 
 
@@ -51,23 +50,20 @@ class Cluster(Workers):
         for logger in self._loggers:
             logger.addFilter(self._is_of_another_thread)
         try:
-            _first_done([connecting := self._begun(self._connect())])
-            connecting.result()
+            first_done([self._begun(self._connect())]).result()
         except BaseException:
             self.close()
             raise
         self._watching = self._begun(self._watch())
 
     def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        return self._results(function, jobs, lambda: _JOBS_AHEAD * max(1, self._n_threads), in_order=True)
+        return self._results(function, jobs, None, in_order=True)
 
     def as_finished(
         self, function: Callable[[Job], Result], jobs: Iterable[Job], most_at_once: int | None = None
     ) -> Iterator[Result]:
         """For long jobs, whose results are to be kept as soon as they exist."""
-        return self._results(
-            function, jobs, lambda: most_at_once or _JOBS_AHEAD * max(1, self._n_threads), in_order=False
-        )
+        return self._results(function, jobs, most_at_once, in_order=False)
 
     def close(self) -> None:
         """The scheduler cancels the jobs of a client that has left."""
@@ -82,13 +78,16 @@ class Cluster(Workers):
             logger.removeFilter(self._is_of_another_thread)
 
     def _results(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job], room: Callable[[], int], *, in_order: bool
+        self, function: Callable[[Job], Result], jobs: Iterable[Job], most_at_once: int | None, *, in_order: bool
     ) -> Iterator[Result]:
         pending: list[Future[bytes]] = []
 
+        def room() -> int:
+            return most_at_once or JOBS_AHEAD * max(1, self._n_threads)
+
         def take() -> Any:
             awaited = pending[:1] if in_order else pending
-            done = _first_done([*awaited, self._watching])
+            done = first_done([*awaited, self._watching])
             outcome = done.result()  # the watch ends only by raising
             pending.remove(done)
             return result_in(outcome)
@@ -133,13 +132,13 @@ class Cluster(Workers):
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_COUNTS)
             try:
-                async with asyncio.timeout(_SECONDS_OF_PATIENCE):
+                async with asyncio.timeout(_SECONDS_OF_SILENCE):
                     self._n_threads = sum((await self._client.nthreads()).values())
             except Exception:
                 raise self._lost() from None
             if self._n_threads:
                 empty_since, has_told = time.monotonic(), False
-            elif time.monotonic() - empty_since >= _SECONDS_OF_PATIENCE:
+            elif time.monotonic() - empty_since >= _SECONDS_WITHOUT_WORKERS:
                 raise InputError(
                     f"the cluster at {self._address} has no workers; start some with `dask worker {self._address}`"
                 )
@@ -190,13 +189,6 @@ class Cluster(Workers):
 
     def _lost(self) -> InputError:
         return InputError(f"the scheduler at {self._address} was lost, or has dropped the jobs; run it again")
-
-
-def _first_done(futures: list[Future[Result]]) -> Future[Result]:
-    # Polars' signal handler restarts a wait that has no limit, and Ctrl-C would go unheard.
-    while not (done := wait(futures, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done):
-        pass
-    return next(each for each in futures if each in done)
 
 
 def _cause(error: BaseException) -> str:

@@ -5,7 +5,7 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from itertools import chain, islice
 from threading import Thread
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 _MOST_PROCESSES = 256
 _JOBS_WORTH_A_POOL = 3
-_JOBS_AHEAD = 3  # for each worker, so that none idles behind a slow job
+JOBS_AHEAD = 3  # for each worker, so that none idles behind a slow job
 _SECONDS_BETWEEN_LOOKS = 0.2
 # A worker has one core, and threads that it cannot use still take memory.
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
@@ -91,17 +91,17 @@ def in_order(
     pending: deque[Future[Result]] = deque()
     for job in jobs:
         pending.append(executor.submit(function, job))
-        while pending and (pending[0].done() or len(pending) >= _JOBS_AHEAD * n_workers()):
-            yield _result(pending.popleft())
+        while pending and (pending[0].done() or len(pending) >= JOBS_AHEAD * n_workers()):
+            yield first_done([pending.popleft()]).result()
     while pending:
-        yield _result(pending.popleft())
+        yield first_done([pending.popleft()]).result()
 
 
-def _result(future: Future[Result]) -> Result:
+def first_done(futures: list[Future[Result]]) -> Future[Result]:
     # Polars' signal handler restarts a wait that has no limit, and Ctrl-C would go unheard.
-    while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
+    while not (done := wait(futures, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done):
         pass
-    return future.result()
+    return next(each for each in futures if each in done)
 
 
 @contextmanager
