@@ -5,6 +5,7 @@ from itertools import count
 from threading import Thread
 
 import boto3
+import fsspec
 from moto.moto_server.werkzeug_app import create_backend_app
 from werkzeug.serving import WSGIRequestHandler, make_server
 
@@ -54,6 +55,12 @@ class S3Server:
             start_response("403 Forbidden", [("Content-Type", "application/xml")])
             return [_DENIED]
         return self._moto(request, start_response)
+
+    def be_the_only_one(self, monkeypatch):
+        """For this process, and those that it starts."""
+        for name, value in self.env.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setitem(fsspec.config.conf, "s3", {"endpoint_url": self.endpoint})
 
     def new_bucket(self):
         """The URL of an empty bucket."""
