@@ -139,9 +139,9 @@ def test_a_suite_is_split_in_proportion_over_disjoint_personas_and_repeats(claw_
 
 
 def test_a_suite_whose_worker_is_killed_says_so(tmp_path):
-    command = [Path(sys.executable).with_name("claw-run"), "suite", "--processes=1"]
+    command = [Path(sys.executable).with_name("claw-run"), "suite", "--processes=2"]
     with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as suite:
-        while not (workers := [each for each in suite.children() if "spawn_main" in " ".join(each.cmdline())]):
+        while not (workers := [each for each in suite.children() if "LokyProcess" in " ".join(each.cmdline())]):
             assert suite.poll() is None
             time.sleep(0.05)
         workers[0].kill()

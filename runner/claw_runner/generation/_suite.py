@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from claw_analytics._atomic import replace_file
+from claw_analytics.pipeline._workers import Pool
 from claw_analytics.report._progress import counted_progress
 from claw_runner.generation._building import begin
 from claw_runner.generation._draft import Json
@@ -18,7 +20,6 @@ from claw_runner.generation._persona import made_up_persona
 from claw_runner.generation._posing import Posed, Poser, lists_of, needs_phone, write_lists, write_tasks
 from claw_runner.generation._procedural import Procedural
 from claw_runner.generation._statistics import words_by_service, world_facts
-from claw_runner.generation._workers import worker_pool
 from claw_services.core._documents import read_document
 from claw_taxonomy import InputError
 
@@ -64,7 +65,7 @@ def suite(
     n_processes = processes or min(_MOST_PROCESSES, os.cpu_count() or 1)
     with (
         counted_progress(progress, "Tasks", n_eval + n_train) as advance,
-        worker_pool(n_processes) as pool,
+        closing(Pool(n_processes)) as pool,
     ):
         while jobs := [
             job for split in _SPLITS for job in _jobs(out, split, len(receipts[split]), missing[split], sizes)
