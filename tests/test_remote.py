@@ -48,9 +48,7 @@ def s3():
 @pytest.fixture(autouse=True)
 def machine(s3, monkeypatch, tmp_path):
     """Call it to move to another machine, which is to say another cache."""
-    for name, value in s3.env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setitem(fsspec.config.conf, "s3", {"endpoint_url": s3.endpoint})
+    s3.be_the_only_one(monkeypatch)
     monkeypatch.chdir(tmp_path)
 
     def move_to(name):
@@ -150,7 +148,7 @@ def test_an_object_whose_name_is_no_files_is_a_problem(s3, bucket, tmp_path):
 def test_a_file_url_is_the_folder_itself(tmp_path):
     write(tmp_path / "runs/a.json", GOOD)
     audit = ca.analyze(f"file://{tmp_path}/runs", out=f"file://{tmp_path}/out")
-    assert column(audit, "source_path") == {"a": f"file://{tmp_path}/runs/a.json"}
+    assert column(audit, "source_path") == {"a": f"{tmp_path}/runs/a.json"}
     assert audit.path == ca.Audit(f"file://{tmp_path}/out").path == tmp_path / "out"
     assert not (tmp_path / "cache").exists()
 

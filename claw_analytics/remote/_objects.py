@@ -170,7 +170,7 @@ def _object(name: str, facts: dict[str, Any]) -> Object:
     version = next(filter(None, map(facts.get, _VERSIONS)), None)
     if isinstance(version, datetime):  # a backend may list as a number what it describes as a date
         version = version.timestamp()
-    return Object(name, facts.get("size"), version and f"{facts.get('size')} {version}")
+    return Object(name, facts.get("size"), f"{facts.get('size')} {version}" if version else None)
 
 
 def _explained(error: BaseException, failure: str, url: Url) -> InputError:

@@ -44,7 +44,8 @@ def fetched(places: Iterable[object], *, progress: bool = False) -> Iterator[Fet
                 found.problems += _refresh(objects, mirror)
                 mirrored.append((url, path := mirror.path))
             found._paths[url.digest] = path
-            found.shown[str(path)] = str(url)
+            if not url.local_path:
+                found.shown[str(path)] = str(url)
         yield found
 
 

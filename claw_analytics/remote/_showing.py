@@ -14,7 +14,6 @@ def errors_showing(shown: Mapping[str, str]) -> Iterator[None]:
     except InputError as error:
         message = str(error)
         for path, url in shown.items():
-            if not url.endswith(path):  # the path of a file URL says as much, and may be in the message as the URL
-                message = message.replace(path, url)
+            message = message.replace(path, url)
         error.args = (message,)
         raise

@@ -20,8 +20,9 @@ class Batch:
             TrialFolder(folder).settings()
         self.audit = Audit(path)
         self.path = self.audit.path
-        with errors_showing({str(self.path): self.audit._shown}):
-            TrialFolder(self.path).settings()
+        if not folder:
+            with errors_showing({str(self.path): self.audit._shown}):
+                TrialFolder(self.path).settings()
 
     @cached_property
     def summary(self) -> dict[str, Any]:
