@@ -22,7 +22,7 @@ _ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0
 _SECONDS_TO_CONNECT, _SECONDS_TO_CLOSE = 10.0, 3.0
 _SECONDS_WITHOUT_WORKERS, _SECONDS_OF_SILENCE = 60.0, 60.0
 _SECONDS_BETWEEN_COUNTS = 1.0
-_LOGGERS = ("asyncio", "distributed", "tornado")
+_LOGGERS = ("distributed", "tornado")
 
 
 class Cluster(Workers):
@@ -41,6 +41,7 @@ class Cluster(Workers):
         self._address, self._n_threads = address, 0
         self._client: Any = None
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda *_: None)  # Dask leaves failed futures behind when it closes
         self._thread = Thread(target=self._loop.run_forever, name="claw-cluster", daemon=True)
         self._thread.start()
         # Dask logs with a traceback what is reported here in a line.
