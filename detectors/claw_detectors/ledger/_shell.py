@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from threading import local
 from typing import TYPE_CHECKING
 
 from claw_detectors.ledger._cached import cached
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # The parser's time is quadratic on text that is not shell, and the middle of a longer script is nearly always a file.
 _HEAD, _TAIL = 8_000, 4_000
+_OF_THIS_THREAD = local()
 _WRAPPERS = frozenset("sudo env time nohup nice timeout xargs exec command npx uvx bunx stdbuf".split())
 _SHELLS = frozenset(["bash", "sh", "zsh"])
 _CHANGES_FILES = frozenset(
@@ -106,12 +107,15 @@ def sql_effect(statement: str) -> Effect:
     return Effect.WRITE if _SQL_WRITES.search(statement) else Effect.READ
 
 
-@cache
 def _parser() -> Parser:
-    import tree_sitter_bash  # slow to import, and many runs have no shell
-    from tree_sitter import Language, Parser
+    """One for each thread, since it has state and lets other threads run while it parses."""
+    parser: Parser | None = getattr(_OF_THIS_THREAD, "parser", None)
+    if parser is None:
+        import tree_sitter_bash  # slow to import, and many runs have no shell
+        from tree_sitter import Language, Parser
 
-    return Parser(Language(tree_sitter_bash.language()))
+        parser = _OF_THIS_THREAD.parser = Parser(Language(tree_sitter_bash.language()))
+    return parser
 
 
 def parse_script(script: str, depth: int = 0) -> list[Command]:
