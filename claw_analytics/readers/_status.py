@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 from typing import Any
 
 from claw_analytics.readers._fields import as_dict, as_exit_code, parse_json
@@ -23,6 +24,7 @@ _RUNTIME_STATUS_WORDS = {
     **dict.fromkeys(["running", "approval-pending"], Status.UNKNOWN),
 }
 _ENVELOPE_KEYS = frozenset("status message error errors code reason detail details tool result data msg".split())
+_STATUS_KEYS = frozenset("ok success status status_code timedOut isError is_error error errors".split())
 _EXIT_KEYS = ("exitCode", "exit_code", "returncode", "return_code")
 _EXIT_CODE = lazy_pattern(
     r"(?:^|\n)\(?(?:<returncode>|\[?(?:The )?(?:[Cc]ommand |Process )?"
@@ -69,19 +71,20 @@ def result_status(
 ) -> tuple[Status, int | None]:
     """The status and the exit code. `flagged` is the format's error flag, and `details` its structured fields."""
     head = text[:_EDGE].strip()
-    if details.get("openclawSyntheticMissingToolResult") or _LOST.match(head):
+    may_be_a_notice = not head.startswith("{")
+    if details.get("openclawSyntheticMissingToolResult") or (may_be_a_notice and _LOST.match(head)):
         return Status.UNKNOWN, None
-    if _CANCELLED.match(head) or (flagged and text.endswith("\nCommand aborted")):
+    if (may_be_a_notice and _CANCELLED.match(head)) or (flagged and text.endswith("\nCommand aborted")):
         return Status.CANCELLED, None
-    if _DENIED.match(head):
+    if may_be_a_notice and _DENIED.match(head):
         return Status.DENIED, None
 
     body = _structure(text) if len(text) <= _LARGEST_PARSED else None
-    fields = _envelope(body)
+    fields = body if isinstance(body, dict) else _only_error(body)
     exit_code = _exit_code(details, fields)
-    if stated := _stated_status(details, _RUNTIME_STATUS_WORDS):
+    if details and (stated := _stated_status(details, _RUNTIME_STATUS_WORDS)):
         return stated, exit_code
-    from_shell = bool(tool and _SHELL_TOOL.search(tool))
+    from_shell = _is_a_shell(tool)
     if exit_code is None and (from_shell or flagged) and (match := _written_exit_code(head, text[-_EDGE:])):
         exit_code = int(match[1])
     if exit_code != 0 and says_blocked(head):  # a command that ran may print the guard's log
@@ -103,6 +106,11 @@ def result_status(
     return Status.OK, exit_code
 
 
+@lru_cache(256)
+def _is_a_shell(tool: str | None) -> bool:
+    return bool(tool and _SHELL_TOOL.search(tool))
+
+
 def _structure(text: str) -> Any:
     """JSON, or the `str()` of a Python dict, which is what many home-made agent loops send."""
     if not text.startswith(("{'", "[{'")):
@@ -113,11 +121,11 @@ def _structure(text: str) -> Any:
         return None
 
 
-def _envelope(body: Any) -> dict[str, Any]:
+def _only_error(body: Any) -> dict[str, Any]:
     """A tool that returns a list may report failure as the list's only item."""
     if isinstance(body, list) and len(body) == 1 and as_dict(body[0]).keys() == {"error"}:
         return as_dict(body[0])
-    return as_dict(body)
+    return {}
 
 
 def _exit_code(*holders: dict[str, Any]) -> int | None:
@@ -133,7 +141,7 @@ def _written_exit_code(head: str, tail: str) -> re.Match[str] | None:
 
 
 def _stated_status(fields: dict[str, Any], words: dict[str, Status]) -> Status | None:
-    if not fields:
+    if _STATUS_KEYS.isdisjoint(fields):
         return None
     ok, success = fields.get("ok"), fields.get("success")
     status = fields.get("status", fields.get("status_code"))
