@@ -12,7 +12,7 @@ PEERS := $(VENV)/peers
 PLAIN := $(VENV)/plain
 
 .PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run \
-	corrected-gap corpus-gap compare-size big-report
+	corrected-gap corpus-gap compare-size big-report performance plain-install
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
@@ -37,10 +37,16 @@ scorecard: $(VENV)/.installed $(PEERS)/.installed
 		--out reports/scorecard.md
 
 # An editable install slows the start of every process, and the hook is a process for each call.
-guard-speed:
+plain-install:
 	$(PYTHON) -m venv $(PLAIN)
-	$(PLAIN)/bin/python -m pip install --quiet .
+	$(PLAIN)/bin/python -m pip install --quiet . psutil
+
+guard-speed: plain-install
 	$(PLAIN)/bin/python benchmarks/guard_speed.py --corpus $(CORPUS) --out reports/guard-speed.md
+
+# About half an hour on two cores, which it needs to itself, and 20 GB in the folder for temporary files.
+performance: plain-install $(PEERS)/.installed
+	$(PLAIN)/bin/python benchmarks/performance.py --corpus $(CORPUS) --peers $(PEERS)/bin --out reports/performance.md
 
 runner-speed: $(VENV)/.installed
 	$(BIN)/python benchmarks/runner_speed.py --out reports/runner-speed.md

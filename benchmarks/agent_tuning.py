@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from claw_runner.tuning._adapter import account_of
-from guard_speed import machine
+from hardware import machine
 from markdown_table import table
 
 PAGE = """\

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 import claw_analytics as ca
 from claw_analytics.audit._reporting import refresh_reports
 from claw_datasets._examples import EXAMPLE_OUTCOMES, EXAMPLE_TRACES
-from guard_speed import machine
+from hardware import machine
 from markdown_table import table
 
 MOST_MEGABYTES, MOST_SECONDS = 15, 3

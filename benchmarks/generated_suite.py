@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from guard_speed import machine
+from hardware import machine
 from markdown_table import table
 
 PAGE = """\

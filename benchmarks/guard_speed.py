@@ -1,15 +1,13 @@
 """Writes reports/guard-speed.md. Run it with `make guard-speed`, on a quiet machine."""
 
 import argparse
-import os
-import platform
-import re
 from pathlib import Path
 from string import Template
 
 import check_speed
 import guarded_client
 import hook_speed
+from hardware import machine
 from markdown_table import table
 
 PAGE = """\
@@ -44,12 +42,6 @@ answers in process. "First sight" is a request whose whole history must be read.
 $client
 """
 EVENTS = {"write": "a write", "stop": "`Stop`", "read": "`Read`", "cold": "no state yet"}
-
-
-def machine() -> str:
-    described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
-    name = re.search(r"model name\s*: (.*)", described)
-    return f"{os.cpu_count()} cores ({name[1] if name else platform.machine()}), Python {platform.python_version()}"
 
 
 def percentiles(title: str, rows: dict[str, dict[str, float]]) -> str:

@@ -13,7 +13,7 @@ from statistics import median
 from claw_datasets._bundled import BUNDLED_WORLDS, DEFAULT_WORLD
 from claw_services import World
 from claw_services._all import AREAS, service_class
-from guard_speed import machine
+from hardware import machine
 from markdown_table import table
 
 PAGE = """\
