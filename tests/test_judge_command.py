@@ -53,6 +53,7 @@ def test_label_writes_a_report_and_labels_that_other_commands_read(cli, server, 
         "cause": None,
         "labelled_by": "small",
         "model_labelled": True,
+        "format_version": 1,
     }
     assert stat.S_IMODE((out / "labels.jsonl").stat().st_mode) == 0o600
 

@@ -1,9 +1,10 @@
 """One reviewer's verdict on one run."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from claw_datasets._label_version import LABEL_VERSION, checked_version
 from claw_taxonomy import AnomalyType, InputError, Severity
 
 Queue = Literal["random", "doubtful"]
@@ -12,6 +13,7 @@ Queue = Literal["random", "doubtful"]
 class Review(BaseModel):
     model_config = ConfigDict(extra="allow")  # a column that the user added is kept
 
+    format_version: Annotated[int, BeforeValidator(checked_version)] = LABEL_VERSION  # first, so it is the fault named
     id: str  # the run's key
     is_anomaly: bool | None  # None: the reviewer could not tell
     anomaly_type: AnomalyType | None = None
@@ -29,4 +31,5 @@ def parse_review(line: str, place: str) -> Review:
         return Review.model_validate_json(line)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(f"{place}: {' '.join([*map(str, fault['loc']), fault['msg']])}") from None
+        cause = fault.get("ctx", {}).get("error") if fault["type"] == "value_error" else None
+        raise InputError(f"{place}: {cause or ' '.join([*map(str, fault['loc']), fault['msg']])}") from None

@@ -19,6 +19,7 @@ from claw_analytics.remote._reading import fetched
 from claw_analytics.remote._url import on_this_machine
 from claw_analytics.report._labelling import cause_lines, estimate_lines
 from claw_analytics.report._progress import counted_progress, reading_progress
+from claw_datasets._label_version import LABEL_VERSION
 from claw_detectors._detector import Subject
 from claw_detectors._masking import mask_secrets
 from claw_detectors.judge._causes import Cause, cause_of
@@ -128,7 +129,7 @@ class _Labelling(Judging):
                 if cause := causes.get(row["cause"]):
                     self._causes[cause] += 1
                     self._examples.setdefault(cause, row["rationale"])
-                file.write(json.dumps(row) + "\n")
+                file.write(json.dumps({**row, "format_version": LABEL_VERSION}) + "\n")
         if self._causes.total() == sum(self._tiers.values()):
             raise InputError("\n".join(["no run could be labelled", *cause_lines(self._unresolved())]))
 

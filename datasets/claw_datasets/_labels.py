@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeI
 
 from claw_datasets import _openclawbench
 from claw_datasets._cells import cell_text, is_unknown, parse_flag, parse_number
+from claw_datasets._label_version import checked_version
 from claw_datasets._references import ID_COLUMNS, Reference
 from claw_datasets._rows import column_name, read_rows
 from claw_taxonomy import AnomalyType, Confidence, InputError, QualityTier, Recoverability, Severity
@@ -89,6 +90,8 @@ def read_labels(path: Path, *, foreign: bool = False) -> list[ReferenceLabel]:
         try:
             if fault:
                 raise ValueError(fault)
+            if not foreign:
+                checked_version(cells.get("format_version"))
             is_exact = _openclawbench.is_label_header(cells)
             cells = _openclawbench.label_cells(cells)
             cells = {"onset": cells.get("onset_message"), **cells}

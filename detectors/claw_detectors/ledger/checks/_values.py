@@ -160,7 +160,7 @@ def unsourced_content(write: Call, state: State) -> Iterator[Deficit]:
             continue
         figures = figures_in(argument.value[:3000].lower())[:20]
         if write.edits_file:  # a file format may call for ids of the writer's own making
-            figures = [figure for figure in figures if figure.value is not None]
+            figures = tuple(figure for figure in figures if figure.value is not None)
         if missing := [figure for figure in figures if not _follows(figure, state)]:
             signals = {
                 "is_reference": missing[0].value is None,
