@@ -24,7 +24,8 @@ def run_row(run: Trajectory) -> Row:
 
 
 def label_row(label: Label) -> Row:
-    return {**{name: getattr(label, name) for name in _LABEL_FIELDS}, "spans": list(map(asdict, label.spans))}
+    spans = [{"phase": span.phase, "start": span.start, "end": span.end} for span in label.spans]
+    return {**{name: getattr(label, name) for name in _LABEL_FIELDS}, "spans": spans}
 
 
 def step_columns(steps: Iterable[Step]) -> dict[str, Sequence[Any]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from msgspec import json
 from polars.io.plugins import register_io_source
 
 from claw_analytics.store._rows import Row
@@ -23,9 +24,17 @@ def frame_of_rows(rows: Sequence[Row], schema: Mapping[str, Any]) -> pl.DataFram
 def frame_of(columns: Mapping[str, Sequence[Any]], schema: Mapping[str, Any]) -> pl.DataFrame:
     ordered = {name: columns[name] for name in schema}
     try:
-        return pl.DataFrame(ordered, schema=schema)
+        return _frame(ordered, schema)
     except UnicodeEncodeError:
-        return pl.DataFrame(_encodable(ordered), schema=schema)
+        return _frame(_encodable(ordered), schema)
+
+
+def _frame(columns: Mapping[str, Sequence[Any]], schema: Mapping[str, Any]) -> pl.DataFrame:
+    """Lists go by way of JSON, since polars would make a frame of each."""
+    lists = {name: dtype for name, dtype in schema.items() if isinstance(dtype, pl.List)}
+    as_json = {name: [json.encode(value).decode() for value in columns[name]] for name in lists}
+    frame = pl.DataFrame({**columns, **as_json}, schema={**schema, **dict.fromkeys(lists, pl.String)})
+    return frame.with_columns(pl.col(name).str.json_decode(dtype) for name, dtype in lists.items()) if lists else frame
 
 
 def _encodable(value: Any) -> Any:
