@@ -107,3 +107,16 @@ def test_a_worker_that_is_killed_is_named(change, tmp_path):
     with pytest.raises(ca.InputError, match="a worker was killed"):
         ca.analyze(change.traces, out=out, processes=2, config=ca.Config(checks=[crash]))
     assert_same(ca.Audit(out), change.before)
+
+
+def test_a_first_run_that_loses_a_worker_keeps_its_finished_shards(change, tmp_path):
+    shards = tmp_path / "out/.shards"
+
+    def crash_later(commitment):
+        if any(shards.glob("*.shard")):
+            signal.raise_signal(signal.SIGKILL)
+        return []
+
+    with pytest.raises(ca.InputError, match="a worker was killed"):
+        ca.analyze(change.traces, out=shards.parent, processes=2, config=ca.Config(checks=[crash_later]))
+    assert any(shards.glob("*.shard"))

@@ -88,7 +88,7 @@ def test_the_folder_is_private_and_ignored_by_git(report):
     assert (report.path / ".gitignore").read_text() == "*\n"
     assert {path.name for path in report.path.iterdir()} == {
         *(f"{table}.parquet" for table in PROMISED_COLUMNS),
-        *("summary.json", "report.html", "claw-format.json", ".gitignore"),
+        *("summary.json", "report.html", "claw-format.json", ".gitignore", ".shards", ".lock", ".made-from"),
     }
 
 

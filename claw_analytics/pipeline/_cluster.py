@@ -16,6 +16,7 @@ from uuid import uuid4
 
 from claw_analytics.pipeline._parcels import SAME_RELEASE, parcel_of, result_in
 from claw_analytics.pipeline._workers import JOBS_AHEAD, Job, Result, Workers, first_done
+from claw_analytics.store._writing import Interrupted
 from claw_taxonomy import InputError
 
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})|(?!tcp|tls|ws)\w+://\S+")
@@ -140,7 +141,7 @@ class Cluster(Workers):
             if self._n_threads:
                 empty_since, has_told = time.monotonic(), False
             elif time.monotonic() - empty_since >= _SECONDS_WITHOUT_WORKERS:
-                raise InputError(
+                raise Interrupted(
                     f"the cluster at {self._address} has no workers; start some with `dask worker {self._address}`"
                 )
             elif not has_told:
@@ -161,7 +162,7 @@ class Cluster(Workers):
         try:
             return bytes(await future)
         except KilledWorker as error:
-            raise InputError(
+            raise Interrupted(
                 f"workers died under one job, {error.allowed_failures + 1} in a row and the last at "
                 f"{error.last_worker.address}, perhaps for memory; see their logs, or give them more"
             ) from None
@@ -189,7 +190,7 @@ class Cluster(Workers):
             await asyncio.wait(others, timeout=_SECONDS_TO_CLOSE / 2)
 
     def _lost(self) -> InputError:
-        return InputError(f"the scheduler at {self._address} was lost, or has dropped the jobs; run it again")
+        return Interrupted(f"the scheduler at {self._address} was lost, or has dropped the jobs; run it again")
 
 
 def _cause(error: BaseException) -> str:

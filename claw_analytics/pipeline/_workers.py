@@ -1,5 +1,6 @@
 """Where jobs run: in this process, in a pool on this machine, or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import time
@@ -7,10 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
+from functools import cache, partial
 from itertools import chain, islice
 from threading import Thread
 from typing import TypeVar
 
+from claw_analytics.store._writing import Interrupted
 from claw_taxonomy import InputError
 
 Job = TypeVar("Job")
@@ -20,6 +23,7 @@ _MOST_PROCESSES = 256
 _JOBS_WORTH_A_POOL = 3
 JOBS_AHEAD = 3  # for each worker, so that none idles behind a slow job
 _SECONDS_BETWEEN_LOOKS = 0.2
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # A worker has one core, and threads that it cannot use still take memory.
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
 
@@ -58,9 +62,9 @@ class Pool(Workers):
             size, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
         )
         try:
-            yield from in_order(self._executor, function, jobs, lambda: size)
+            yield from in_order(self._executor, partial(_collecting_once, function), jobs, lambda: size)
         except BrokenExecutor:
-            raise InputError(
+            raise Interrupted(
                 "a worker was killed, perhaps for memory; run it again, or with fewer --processes"
             ) from None
 
@@ -72,6 +76,21 @@ class Pool(Workers):
 def _drained(items: list[Job]) -> Iterator[Job]:
     while items:
         yield items.pop(0)
+
+
+def _collecting_once(function: Callable[[Job], Result], job: Job) -> Result:
+    """For a worker of the pool. Most of a job's objects live to its end, and looking at them before that is waste."""
+    _collect_seldom()
+    try:
+        return function(job)
+    finally:
+        gc.collect()
+
+
+@cache
+def _collect_seldom() -> None:
+    gc.freeze()  # what the imports made
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _follow(parent: int) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,21 +14,34 @@ from claw_taxonomy import InputError
 
 SHARDS = ".shards"
 _LOCK, _STAGING = ".lock", ".staging"
+_HELD: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
 
 
 class FolderInUse(InputError):
     pass
 
 
+class Interrupted(InputError):
+    """Nothing is wrong with the job, so the shards that it has finished are kept for a rerun."""
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The lock ends with the process, however that ends. The thread that holds it may take it again."""
+    """The lock ends with the process, however that ends. Code in the holder's context may take it again."""
+    path, held = folder.resolve(), _HELD.get()
+    if path in held:
+        yield
+        return
     try:
-        lock = FileLock(folder.resolve() / _LOCK, mode=0o600, is_singleton=True).acquire(blocking=False)
+        lock = FileLock(path / _LOCK, mode=0o600).acquire(blocking=False)
     except Timeout:
         raise FolderInUse(f"another command is writing to {folder}; stop it, or choose another --out") from None
     with lock:
-        yield
+        _HELD.set((*held, path))
+        try:
+            yield
+        finally:
+            _HELD.set(held)
 
 
 @contextmanager
@@ -40,7 +54,8 @@ def writing(folder: Path) -> Iterator[None]:
             finish_commit(folder)
             yield
         except BaseException as error:
-            is_of_use = not isinstance(error, InputError) and any(folder.glob(f"{SHARDS}/*"))
+            is_refused = isinstance(error, InputError) and not isinstance(error, Interrupted)
+            is_of_use = not is_refused and any(folder.glob(f"{SHARDS}/*"))
             if not (was_report or is_of_use or (folder / COMMITTED).exists() or (folder / "summary.json").exists()):
                 _unclaim(folder, keep_folder=existed)
             raise

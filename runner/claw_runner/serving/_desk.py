@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from datetime import timedelta
 from threading import RLock
 from typing import Any
@@ -91,7 +92,7 @@ class TaskDesk(Desk):
         self._tasks = {task.id: task for task in tasks}
         self._folder, self._agent, self._conditions, self._judge = folder, agent, conditions, judge
         self._on_graded = on_graded
-        self._writer = ThreadPoolExecutor(1)
+        self._writer, self._holding_the_folder = ThreadPoolExecutor(1), copy_context()
         self._writing: Future[None] | None = None
         self._begin(tasks[0])
 
@@ -180,7 +181,7 @@ class TaskDesk(Desk):
             self._on_graded(self._trial)
             # A rewrite that is still waiting will take this trial in too.
             if self._writing is None or self._writing.running() or self._writing.done():
-                self._writing = self._writer.submit(self._write_tables)
+                self._writing = self._writer.submit(self._holding_the_folder.run, self._write_tables)
         return self._trial
 
     def _write_tables(self) -> None:
