@@ -21,7 +21,8 @@ Result = TypeVar("Result")
 
 _MOST_PROCESSES = 256
 _JOBS_WORTH_A_POOL = 3
-JOBS_AHEAD = 3  # for each worker, so that none idles behind a slow job
+JOBS_AHEAD = 3  # for each worker
+_RESULTS_AHEAD = 12  # likewise, so that none idles behind a slow job
 _SECONDS_BETWEEN_LOOKS = 0.2
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # A worker has one core, and threads that it cannot use still take memory.
@@ -62,7 +63,7 @@ class Pool(Workers):
             size, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
         )
         try:
-            yield from in_order(self._executor, partial(_collecting_once, function), jobs, lambda: size)
+            yield from _in_order(self._executor, partial(_collecting_once, function), jobs, size)
         except BrokenExecutor:
             raise Interrupted(
                 "a worker was killed, perhaps for memory; run it again, or with fewer --processes"
@@ -103,15 +104,21 @@ def _follow(parent: int) -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def in_order(
-    executor: Executor, function: Callable[[Job], Result], jobs: Iterable[Job], n_workers: Callable[[], int]
+def _in_order(
+    executor: Executor, function: Callable[[Job], Result], jobs: Iterable[Job], n_workers: int
 ) -> Iterator[Result]:
     """`Executor.map` would draw every job at once."""
     pending: deque[Future[Result]] = deque()
     for job in jobs:
         pending.append(executor.submit(function, job))
-        while pending and (pending[0].done() or len(pending) >= JOBS_AHEAD * n_workers()):
-            yield first_done([pending.popleft()]).result()
+        while pending:
+            unfinished = [each for each in pending if not each.done()]
+            if pending[0].done() or len(pending) >= _RESULTS_AHEAD * n_workers:
+                yield first_done([pending.popleft()]).result()
+            elif len(unfinished) >= JOBS_AHEAD * n_workers:
+                first_done(unfinished)
+            else:
+                break
     while pending:
         yield first_done([pending.popleft()]).result()
 
