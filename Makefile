@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 # Real runs for the tests that need them; those tests are skipped where the folder is absent.
 CORPUS ?= ../shared
 export CORPUS
+# The tests start hundreds of processes, and without bytecode each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 LABELS := datasets/labels/corpus.jsonl
 # The release that the tests are run with. They need no GPU, so a CPU build of it will do.
@@ -11,15 +13,16 @@ TORCH ?= 2.13.0
 PEERS := $(VENV)/peers
 PLAIN := $(VENV)/plain
 
-.PHONY: demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run \
+.PHONY: dev demo test lint model scorecard guard-speed runner-speed suite-report agent-tuning lora-run \
 	corrected-gap corpus-gap compare-size big-report performance plain-install
+
+dev: $(VENV)/.dev-installed
 
 demo: $(VENV)/.installed
 	$(BIN)/claw-analyze demo
 
-# The tests start hundreds of processes, and without bytecode each would compile the project again.
 test: $(VENV)/.dev-installed
-	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .
@@ -93,7 +96,8 @@ $(VENV)/.installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.dev-installed: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet torch==$(TORCH)
-	$(BIN)/python -m pip install --quiet --editable '.[dev,lora]'
-	touch $@
+# Most of these packages' modules are never imported, and compiling them all takes over a minute.
+$(VENV)/.dev-installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --no-compile torch==$(TORCH) --editable '.[dev,lora]'
+	touch $@ $(VENV)/.installed

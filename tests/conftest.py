@@ -11,6 +11,13 @@ from traces import write
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("repeatable")
 
+# Files are handed to the processes in order, and one of these at the end would leave the others idle.
+_SLOWEST = ("lora", "model_simulator", "crash_safety", "generation", "whole_system", "pipeline", "review_page")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in _SLOWEST)
+
 
 @pytest.fixture
 def cli(tmp_path):

@@ -261,7 +261,7 @@ def test_what_cannot_be_done_on_a_cluster_is_said(cluster, trace, monkeypatch):
     assert "lacks code that the job needs" in refusal(ca.analyze, trace, config=ca.Config(checks=[refusal]), **job)
     assert "not both" in refusal(ca.analyze, trace, processes=2, **job)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert refusal(ca.analyze, trace, **job).endswith("pip install 'claw-analytics[cluster]'")
+    assert refusal(ca.analyze, trace, **job).endswith("pip install '.[cluster]'")
 
 
 @pytest.mark.parametrize("address", ["", "8786", "tcp://127.0.0.1", "tcp://127.0.0.1:99999", "scheduler.json"])

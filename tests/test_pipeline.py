@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -67,7 +68,12 @@ def test_a_pool_gives_the_tables_of_one_process_on_real_traces(shared):
 
 def test_one_large_file_is_shared_among_processes_with_a_check_of_the_users(traces, tmp_path):
     def sign(commitment):
-        (tmp_path / f"pid-{os.getpid()}").touch()
+        if not (signature := tmp_path / f"pid-{os.getpid()}").exists():
+            signature.touch()
+            for _ in range(6_000):  # else one worker could be done before the other has started
+                if len(list(tmp_path.glob("pid-*"))) > 1:
+                    break
+                time.sleep(0.01)
         return []
 
     traces.append(*range(2000, 2200))

@@ -215,7 +215,7 @@ def test_what_is_wrong_with_a_url_is_said(s3, bucket, monkeypatch):
     monkeypatch.delitem(sys.modules["fsspec.registry"]._registry, "s3")
     assert refusal(bucket).endswith("pip install s3fs")
     monkeypatch.setitem(sys.modules, "fsspec", None)
-    assert refusal(bucket).endswith("pip install 'claw-analytics[cluster]'")
+    assert refusal(bucket).endswith("pip install '.[cluster]'")
     assert ca.analyze(trace).summary["n_runs"] == 1
 
 

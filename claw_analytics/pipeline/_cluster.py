@@ -38,7 +38,7 @@ class Cluster(Workers):
         try:
             import distributed  # noqa: F401
         except ImportError:
-            raise InputError("--cluster needs Dask: pip install 'claw-analytics[cluster]'") from None
+            raise InputError("--cluster needs Dask: in a checkout, pip install '.[cluster]'") from None
         self._address, self._n_threads = address, 0
         self._client: Any = None
         self._loop = asyncio.new_event_loop()

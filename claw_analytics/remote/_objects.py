@@ -144,7 +144,7 @@ def _file_system(url: Url) -> tuple[Any, str]:
     try:
         from fsspec import url_to_fs
     except ImportError:
-        raise InputError(f"{url}: a URL needs fsspec: pip install 'claw-analytics[cluster]'") from None
+        raise InputError(f"{url}: a URL needs fsspec: in a checkout, pip install '.[cluster]'") from None
     try:
         fs, root = url_to_fs(url.given)
     except ImportError as error:

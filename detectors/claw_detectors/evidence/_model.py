@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -49,10 +49,13 @@ class Model:
     def fingerprint(self) -> str:
         import hashlib  # a hook never needs it, and counts its milliseconds
 
-        return hashlib.blake2b(json.dumps(asdict(self), sort_keys=True).encode(), digest_size=6).hexdigest()
+        return hashlib.blake2b(json.dumps(self._content(), sort_keys=True).encode(), digest_size=6).hexdigest()
 
     def to_json(self) -> str:
-        return json.dumps({"format": _FORMAT, "version": _VERSION, **asdict(self)}, indent=1, sort_keys=True) + "\n"
+        return json.dumps({"format": _FORMAT, "version": _VERSION, **self._content()}, indent=1, sort_keys=True) + "\n"
+
+    def _content(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @classmethod
     def load(cls, folder: Path) -> Self:
