@@ -27,7 +27,7 @@ LAYOUTS: dict[str, Callable[[Iterable[Record], Path], Path]] = {
 }
 COUNTS, MOST_RUNS = (10_000, 30_000, 100_000), 1_000_000
 LENGTHS, RESULT_SIZE = (2_500, 5_000, 10_000, 20_000), 2_000
-HUGE_SESSION = {"n_steps": 20_000, "result_size": 34_200}
+HUGE_SESSION = {"n_steps": 20_000, "result_size": 37_500}
 
 PAGE = """\
 # Time and memory
