@@ -1,5 +1,6 @@
 import gzip
 import json
+import tracemalloc
 
 import claw_analytics as ca
 from traces import CLEAN, column, jsonl, openai, problems, tool, user, write
@@ -47,3 +48,21 @@ def test_nul_bytes_inside_a_result_are_kept(analyzed, cli, tmp_path):
 def test_a_date_that_python_cannot_hold_is_a_clear_error(analyzed, cli, tmp_path):
     analyzed(GOOD, out=tmp_path / "report")
     assert "outside the years" in cli("sql", "report", "select 'infinity'::timestamp", status=2).stderr
+
+
+def test_a_long_run_takes_a_few_times_the_memory_of_its_text(tmp_path):
+    def listing(n):
+        return " ".join([f"row{n}", *(f"w{(n + each) % 2000}" for each in range(1000))])
+
+    def peak(n_results):
+        run = openai([user("Read them."), *(tool("read_log", {}, listing(n)) for n in range(n_results))])
+        path = write(tmp_path / "run.jsonl", [run])
+        tracemalloc.start()
+        try:
+            ca.analyze(path, processes=1)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # the imports
+    assert peak(300) - peak(100) < 6 * 200 * len(listing(0))

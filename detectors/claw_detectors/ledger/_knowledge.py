@@ -66,6 +66,11 @@ class Source:
         numbers = (_numbers_said if self.origin is _USER else _numbers_shown)(self.text)
         return dict.fromkeys([each for each in numbers if each not in self.echoes]) if self.echoed else numbers
 
+    def shrink(self) -> None:
+        """Drop what can be worked out again, which takes many times the memory of the text."""
+        for name in ("text", "tokens", "numbers"):
+            vars(self).pop(name, None)
+
     def has_token(self, token: str) -> bool:
         found = _text.has_token(token, self.text)
         return token in self.tokens if found is None else found and not (self.echoed and token in self.echoes)
@@ -87,12 +92,16 @@ class Index:
     def __init__(self, latest: MutableMapping[str | float, Source]) -> None:
         self._latest = latest
         self._waiting: deque[Source] = deque()  # not yet in `_latest`; the newest first
+        self._unshrunk: deque[Source] = deque()
         self._n_searches = 0
 
     def add(self, source: Source) -> None:
         self._waiting.appendleft(source)
+        self._unshrunk.appendleft(source)
         if len(self._waiting) > _RECENT_SOURCES:
             self._enter(self._waiting.pop())
+        if len(self._unshrunk) > _RECENT_SOURCES:
+            self._unshrunk.pop().shrink()
 
     def get(self, token: str | float) -> Source | None:
         if self._waiting:
