@@ -20,13 +20,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def cli(tmp_path):
-    return command("claw-analyze", tmp_path)
+def cli(tmp_path, request):
+    return command("claw-analyze", tmp_path, own_process="own_process" in request.keywords)
 
 
 @pytest.fixture
-def claw_run(tmp_path):
-    return command("claw-run", tmp_path)
+def claw_run(tmp_path, request):
+    return command("claw-run", tmp_path, own_process="own_process" in request.keywords)
 
 
 @pytest.fixture

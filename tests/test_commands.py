@@ -8,6 +8,8 @@ import pytest
 import claw_analytics as ca
 from traces import CLEAN, FALSE_CLAIM, agent, column, openai, openclaw, user, write
 
+pytestmark = pytest.mark.own_process
+
 
 @pytest.fixture
 def report(tmp_path, analyzed):

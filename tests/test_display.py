@@ -90,6 +90,7 @@ def test_the_pages_policy_allows_its_own_script_alone_and_no_network(analyzed, b
     assert (page.evaluate("window.ran"), received) == (None, [])
 
 
+@pytest.mark.own_process
 def test_the_terminal_is_sent_no_controls_and_reads_no_markup(tmp_path, cli):
     text = "[/red] :bomb: \x1b]0;title\x07\x1b[2J\x9b1m\u202e"
     write(tmp_path / "runs/\x1b[2J.jsonl", runs_full_of(text, passed=True))
@@ -154,6 +155,7 @@ def test_a_secret_that_one_step_gives_away_is_masked_in_every_step(analyzed):
     assert SECRET[:6] not in page
 
 
+@pytest.mark.own_process
 def test_secrets_are_masked_in_the_terminal_and_ordinary_text_is_not(tmp_path, cli):
     ordinary = "The token expired. Pick a 'Basic training' task-list."
     write(tmp_path / "a.jsonl", runs_full_of(f"api_key={SECRET} {ordinary}", passed=True))

@@ -124,6 +124,7 @@ def test_a_bad_persona_is_refused_by_field(claw_run, tmp_path, content, words):
     assert "me.yaml" in said and words in said and not (tmp_path / "claw-world").exists()
 
 
+@pytest.mark.own_process
 def test_a_suite_is_split_in_proportion_over_disjoint_personas_and_repeats(claw_run, tmp_path):
     suite = ("suite", "--eval", 8, "--train", 9, "--rounds", 8, "--days", 30, "--noise-ratio", 1, "--seed", 2)
     facts = json.loads(claw_run(*suite, "--out", "a", "--json").stdout)

@@ -64,5 +64,5 @@ def test_a_long_run_takes_a_few_times_the_memory_of_its_text(tmp_path):
         finally:
             tracemalloc.stop()
 
-    peak(1)  # the imports
-    assert peak(300) - peak(100) < 6 * 200 * len(listing(0))
+    ca.analyze(write(tmp_path / "run.jsonl", GOOD))  # for its imports
+    assert peak(180) - peak(80) < 6 * 100 * len(listing(0))

@@ -40,6 +40,7 @@ def test_idle_passes_only_where_silence_is_the_answer(tmp_path):
     assert set(passed) == {spec.id for spec in BUNDLED if spec.is_silent} != set()
 
 
+@pytest.mark.own_process
 def test_the_same_seed_gives_the_same_tables_however_many_run_at_once(tmp_path, claw_run):
     for name, seed, parallel in (("a", 5, 1), ("b", 5, 8), ("c", 6, 8)):
         claw_run(
