@@ -52,8 +52,9 @@ def headline(summary: dict[str, Any]) -> str:
 def analytics_line(summary: Mapping[str, Any]) -> str:
     """Only what is recorded and worth a look."""
     figures = summary["analytics"]
-    units = {"steps": "{:,.0f} steps", "tokens": "{:,.0f} tokens", "cost": "${:,.3f}", "seconds": "{:,.1f} s"}
-    typical = [unit.format(figures[name]["median"]) for name, unit in units.items() if figures[name]]
+    units = {"tokens": "{:,.0f} tokens", "cost": "${:,.3f}", "seconds": "{:,.1f} s"}
+    typical = [count(round(figures["steps"]["median"]), "step")] if figures["steps"] else []
+    typical += [unit.format(figures[name]["median"]) for name, unit in units.items() if figures[name]]
     parts = [f"Median run: {', '.join(typical)}"]
     if figures["tool_error_rate"]:
         parts.append(f"{percent(figures['tool_error_rate'])} of calls failed")
