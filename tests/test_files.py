@@ -100,3 +100,11 @@ def test_links_are_followed_once_and_tool_folders_are_passed_over(tmp_path):
     audit = ca.analyze(tmp_path, out=tmp_path / "report [1]*")
     assert audit.sql("select count(*) from trajectories").item() == 1
     assert audit.problems.is_empty()
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("ending", ["", ",\n"])
+@pytest.mark.parametrize("ids", ["ab", "abc"])
+def test_runs_with_commas_between_them_and_no_brackets_are_all_read(analyzed, ids, indent, ending):
+    audit = analyzed((",\n".join(json.dumps(openai(CLEAN, id=each), indent=indent) for each in ids) + ending).encode())
+    assert audit.trajectories["trajectory_id"].to_list() == list(ids)

@@ -32,6 +32,7 @@ _MOST_USELESS_LINES = 100_000  # in a row
 _LINES_TO_SNIFF = 20
 _PADDING = "\x00\ufeff \t\r\n"
 _NOT_PADDING = re.compile(f"[^{_PADDING}]")
+_NEXT_VALUE = re.compile(f"[^{_PADDING},]")  # a list may have lost its brackets
 _LOOKS_LIKE_A_RECORD = re.compile(rf'[{_PADDING}\[]*\{{\s*"')
 _RECOVERY_ATTEMPTS = 50
 _DECODER = json.JSONDecoder(strict=False)
@@ -261,7 +262,7 @@ def _document_records(lines: Iterable[tuple[int, str]], source: Source) -> Itera
     text = buffer.getvalue()
     buffer.close()
     end, counted, line_number = 0, 0, 1
-    while start := _NOT_PADDING.search(text, end):
+    while start := _NEXT_VALUE.search(text, end):
         line_number += text.count("\n", counted, start.start())
         counted = start.start()
         try:
