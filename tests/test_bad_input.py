@@ -16,7 +16,9 @@ A, B = (json.dumps(openai(CLEAN, id=name)) for name in "ab")
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.parent.name != ".shards"}
+    """Without the caches."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files if path.parent.name != ".shards" and path.name != ".made-from"}
 
 
 @pytest.mark.parametrize("bad", [A[:60], "Killed", "42", '{"id": "x"}', "[" * 100_000], ids=range(5))

@@ -138,6 +138,28 @@ def test_a_deleted_file_is_forgotten_and_its_copy_takes_its_place(traces, rerun)
     assert len(list((rerun.audit.path / ".shards").iterdir())) <= 2
 
 
+@pytest.mark.parametrize("named", ["agent", "agent/run.json"])
+def test_a_reward_that_comes_later_beside_the_named_input_is_read(tmp_path, named):
+    write(tmp_path / "trial/agent/run.json", openai(CLEAN))
+    assert ca.analyze(tmp_path / "trial" / named, out=tmp_path / "out").trajectories["passed"][0] is None
+    for reward in (1, 0):
+        write(tmp_path / "trial/verifier/reward.txt", str(reward))
+        assert ca.analyze(tmp_path / "trial" / named, out=tmp_path / "out").trajectories["reward"][0] == reward
+
+
+def test_what_a_failed_run_left_in_the_cache_goes_with_its_file(tmp_path):
+    folder, out = write(tmp_path / "traces/kept.json", run(1)).parent, tmp_path / "out"
+    ca.analyze(folder, out=out)
+    before = set(out.glob(".shards/*"))
+    secret = write(folder / "secret.json", run(2))
+    with pytest.raises(ca.InputError, match=r"(?s)nothing since.*earlier report is left as it was"):
+        ca.analyze(folder, out=out, since="1d")
+    assert set(out.glob(".shards/*")) > before
+    secret.unlink()
+    ca.analyze(folder, out=out)
+    assert set(out.glob(".shards/*")) == before
+
+
 def test_other_settings_judge_again_without_reading(traces, rerun, tmp_path):
     default = rerun.audit.trajectories["anomaly_score"]
     assert rerun(detector=MODEL) == set()
@@ -199,3 +221,24 @@ def test_watch_follows_a_folder_from_empty_and_through_a_half_written_line(tmp_p
             watch.send_signal(signal.SIGTERM)
         assert watch.wait(30) == 0
     assert "takes no gate" in cli(folder, "--watch", "--fail-on-gap", "0.1", status=2).stderr
+
+
+def test_watch_waits_while_its_outcomes_are_written_anew(tmp_path, cli):
+    write(tmp_path / "traces/run.json", run(1))
+    outcomes = write(tmp_path / "outcomes.csv", "")
+    arguments = ["traces", "--watch", "--json", "--outcomes", "outcomes.csv"]
+    assert "found no rows" in cli(*arguments, status=2).stderr
+    write(outcomes, "id,passed\nrun-1,no\n")
+    command = [Path(sys.executable).with_name("claw-analyze"), *arguments]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
+        try:
+            assert json.loads(watch.stdout.readline())["n_passed"] == 0
+            assert "Watching" in watch.stderr.readline()
+            write(outcomes, "")
+            assert "found no rows" in watch.stderr.readline()
+            outcomes.unlink()
+            assert watch.stderr.readline().startswith("Waiting: ")
+            write(outcomes, "id,passed\nrun-1,yes\n")
+            assert json.loads(watch.stdout.readline())["n_passed"] == 1
+        finally:
+            watch.send_signal(signal.SIGTERM)

@@ -11,9 +11,16 @@ _MADE_FROM = ".made-from"
 _RESULTS = (*(f"{table}.parquet" for table in SCHEMAS), "summary.json", "report.html")
 
 
-def note_origin(staging: Path, origin: bytes | None) -> None:
-    """`origin` stands for all that went into the result, or is None where that cannot be told."""
-    (staging / _MADE_FROM).write_bytes(_seal(staging, origin) if origin else b"")
+def forget_origin(folder: Path) -> None:
+    """Before any work, so that the run after a failed one clears away what that left."""
+    (folder / _MADE_FROM).unlink(missing_ok=True)
+
+
+def note_origin(folder: Path, origin: bytes) -> None:
+    """`origin` stands for all that went into the result."""
+    with suppress(OSError):  # without it, a rerun is only slower
+        (folder / _MADE_FROM).touch(mode=0o600)
+        (folder / _MADE_FROM).write_bytes(_seal(folder, origin))
 
 
 def is_fresh(folder: Path, origin: bytes) -> bool:

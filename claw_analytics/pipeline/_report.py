@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from claw_analytics.audit._audit import Audit
@@ -12,13 +13,13 @@ from claw_analytics.audit._inputs import Inputs, NoRuns, StrPath
 from claw_analytics.audit._reporting import write_reports
 from claw_analytics.pipeline._assembly import Assembly
 from claw_analytics.pipeline._cache import ShardCache
-from claw_analytics.pipeline._freshness import is_fresh, note_origin
+from claw_analytics.pipeline._freshness import forget_origin, is_fresh, note_origin
 from claw_analytics.pipeline._job import Recipe
 from claw_analytics.pipeline._packing import pack_case
 from claw_analytics.pipeline._pieces import id_of
 from claw_analytics.pipeline._plan import Plan, Runs
 from claw_analytics.pipeline._sharding import Sharding
-from claw_analytics.pipeline._traces import shard_traces
+from claw_analytics.pipeline._traces import lies_in_a_trial, shard_traces
 from claw_analytics.report._progress import reading_progress
 from claw_analytics.review._reviews import read_reviews
 from claw_analytics.store._folder import FORMAT_VERSION
@@ -44,10 +45,11 @@ def update_report(folder: Path, runs: Runs, plan: Plan) -> None:
     reviews = read_reviews(folder)  # a damaged file is refused before the work, not after it
     recipe = plan.recipe(runs.files.format if isinstance(runs, Inputs) else None)
     origin = _origin(runs, plan, recipe, reviews) if isinstance(runs, Inputs) else None
-    with writing(folder):
+    with writing(folder), _telling_what_stays(folder):
         with plan.workers() as workers:
             if origin and is_fresh(folder, origin):
                 return
+            forget_origin(folder)
             cache = ShardCache(folder)
             with plan.judging.watched(runs) as on_done, reading_progress(plan.judging.shows_reading) as on_progress:
                 sharding = Sharding(cache, workers, recipe, on_done)
@@ -57,13 +59,25 @@ def update_report(folder: Path, runs: Runs, plan: Plan) -> None:
                     origin = None
         with replacing(folder) as staging:
             _write(staging, Assembly(cache, sharding.names, runs.problems, plan.shown), plan, folder)
-            note_origin(staging, origin)
         cache.forget_the_rest()
+        if origin:
+            note_origin(folder, origin)
+
+
+@contextmanager
+def _telling_what_stays(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except NoRuns as error:
+        if (folder / "summary.json").exists():
+            raise NoRuns(f"{error}\nThe earlier report is left as it was, with the runs that it holds.") from None
+        raise
 
 
 def _origin(inputs: Inputs, plan: Plan, recipe: Recipe, reviews: Mapping[str, object]) -> bytes:
     outcomes = plan.outcome_file and plan.outcome_file.digest()
     settings = [plan.judging.facts(), recipe.format, plan.pass_threshold, plan.shown, outcomes, reviews]
+    settings.append(lies_in_a_trial(inputs))  # a folder can become one without any change to the listed files
     return id_of(recipe.id, inputs.listing.digest(), repr([settings, inputs.files.formats, inputs.problems]))
 
 

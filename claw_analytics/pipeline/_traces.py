@@ -17,6 +17,7 @@ from claw_analytics.pipeline._packing import pack_case, unpack_items
 from claw_analytics.pipeline._pieces import SHARD_BYTES, File, Piece, id_of
 from claw_analytics.pipeline._shard import Held
 from claw_analytics.pipeline._sharding import Sharding
+from claw_analytics.readers._harbor import Harbor
 from claw_analytics.readers._opening import Opened
 from claw_analytics.readers._source import Record, Source
 from claw_taxonomy import Trajectory
@@ -37,11 +38,14 @@ def shard_traces(inputs: Inputs, sharding: Sharding, on_progress: OnProgress | N
     if not sharding.n_runs:
         raise inputs.nothing_found()
 
-    roots = inputs.listing.roots
-    looked_outside = any(inputs.files.is_in_a_trial(root / "*") for root in roots) or (
-        bool(held.paths) and not all(map(Path.is_dir, roots))
-    )
+    looked_outside = lies_in_a_trial(inputs) or (bool(held.paths) and not all(map(Path.is_dir, inputs.listing.roots)))
     return not (looked_outside or held.has_unread or files.cutter.may_recover or inputs.files.plugins)
+
+
+def lies_in_a_trial(inputs: Inputs) -> bool:
+    """Then an outcome comes from files that may not be among the listed ones."""
+    harbor = Harbor([])
+    return any(harbor.trial_of(root / "*") for root in inputs.listing.roots)
 
 
 class _Files:
