@@ -54,6 +54,7 @@ By the medians, it is **{speed_up:.2f} times** as fast as the faster of the two.
 ## Many runs
 
 Copies of the corpus's runs, each with its own id, task and first request. A copy keeps its original's results.
+Each size is timed once, so a row may be off by a busy moment of the machine.
 The target is a constant time for each run, and memory under 1 GB and within 1.5 times from 10,000 runs to 100,000.
 
 {scale}
