@@ -44,7 +44,7 @@ def report_on(runs: Runs, plan: Plan, out: StrPath | None) -> Audit:
 def update_report(folder: Path, runs: Runs, plan: Plan) -> None:
     reviews = read_reviews(folder)  # a damaged file is refused before the work, not after it
     recipe = plan.recipe(runs.files.format if isinstance(runs, Inputs) else None)
-    origin = _origin(runs, plan, recipe, reviews) if isinstance(runs, Inputs) else None
+    origin = _origin(runs, plan, recipe, reviews) if isinstance(runs, Inputs) and not lies_in_a_trial(runs) else None
     with writing(folder), _telling_what_stays(folder):
         with plan.workers() as workers:
             if origin and is_fresh(folder, origin):
@@ -77,7 +77,6 @@ def _telling_what_stays(folder: Path) -> Iterator[None]:
 def _origin(inputs: Inputs, plan: Plan, recipe: Recipe, reviews: Mapping[str, object]) -> bytes:
     outcomes = plan.outcome_file and plan.outcome_file.digest()
     settings = [plan.judging.facts(), recipe.format, plan.pass_threshold, plan.shown, outcomes, reviews]
-    settings.append(lies_in_a_trial(inputs))  # a folder can become one without any change to the listed files
     return id_of(recipe.id, inputs.listing.digest(), repr([settings, inputs.files.formats, inputs.problems]))
 
 

@@ -38,7 +38,7 @@ def shard_traces(inputs: Inputs, sharding: Sharding, on_progress: OnProgress | N
     if not sharding.n_runs:
         raise inputs.nothing_found()
 
-    looked_outside = lies_in_a_trial(inputs) or (bool(held.paths) and not all(map(Path.is_dir, inputs.listing.roots)))
+    looked_outside = bool(held.paths) and not all(map(Path.is_dir, inputs.listing.roots))
     return not (looked_outside or held.has_unread or files.cutter.may_recover or inputs.files.plugins)
 
 
