@@ -13,12 +13,12 @@ from claw_detectors.ledger import _text
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._knowledge import _LONGEST_INDEXED
 from claw_detectors.ledger._ledger import Ledger
-from claw_detectors.ledger._remembered import remembered
 from claw_detectors.ledger._rules import REPLY, Rules
 from claw_detectors.ledger._shell import _HEAD, _TAIL, _WITH_SUBCOMMANDS, Command
 from claw_detectors.ledger._statements import _LONGEST as _LONGEST_REPLY
 from claw_taxonomy import Kind, Speaker, Status, Step
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _MOST_NAMES = 50
 _NEVER_TOO_LONG = min(_LONGEST_REPLY, _LONGEST_INDEXED)

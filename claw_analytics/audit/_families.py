@@ -9,9 +9,10 @@ from claw_analytics.readers._spool import Spool
 from claw_detectors.ledger._delegation import delegates
 from claw_detectors.ledger._ledger import Ledger
 from claw_detectors.ledger._rules import Rules
-from claw_taxonomy import Step, Trajectory
+from claw_taxonomy import Kind, Step, Trajectory
 
 _GENERATIONS = 3
+_TOOL_CALL = Kind.TOOL_CALL  # an enum's members are slow to look up in Python 3.11
 # Runs that were judged apart: the id, source path and key of each that has one of some ids.
 Elsewhere = Callable[[Collection[str]], Iterable[tuple[str, str, str]]]
 
@@ -34,7 +35,8 @@ class Case:
 
 def stands_alone(run: Trajectory) -> bool:
     """Whether it is judged the same whatever other runs there are."""
-    return run.parent_id is None and not any(step.record_id or delegates(step) for step in run.steps)
+    links = [step for step in run.steps if step.record_id or (step.kind is _TOOL_CALL and delegates(step))]
+    return run.parent_id is None and not links
 
 
 def cases(runs: Iterable[Trajectory], elsewhere: Elsewhere = lambda ids: ()) -> Iterator[Case]:

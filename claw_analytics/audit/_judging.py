@@ -54,9 +54,8 @@ def verdicts(
             verdict.risk, verdict.ledger = risk_score(ledger), ledger
         except Exception as error:
             verdict.fail(error)
-        is_full = len(batch) >= detector._batch_size
-        size += 0 if is_full else sum(len(step.content) for step in case.run.steps)
-        if is_full or size > _MOST_CHARACTERS_HELD:
+        size += sum([len(step.arguments or step.text) for step in case.run.steps])
+        if len(batch) >= detector._batch_size or size > _MOST_CHARACTERS_HELD:
             yield from _decided(batch, detector, on_done)
             batch, size = [], 0
     yield from _decided(batch, detector, on_done)

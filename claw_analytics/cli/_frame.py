@@ -1,5 +1,7 @@
 """How the commands of `claw-analyze` and `claw-run` begin and end."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -51,6 +53,7 @@ def run_app(app: typer.Typer, name: str, arguments: list[str]) -> None:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # taking every module apart at the end would cost a tenth of a second
     try:
         app(arguments, prog_name=name)
     except BrokenPipeError:

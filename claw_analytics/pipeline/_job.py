@@ -12,7 +12,7 @@ from claw_analytics.audit._families import Case
 from claw_analytics.audit._judging import Verdict, verdicts
 from claw_analytics.audit._since import first_step_since, is_dated
 from claw_analytics.pipeline._pieces import Kin, Piece
-from claw_analytics.pipeline._reading import Reading, read_piece
+from claw_analytics.pipeline._reading import Reading, read_pieces
 from claw_analytics.pipeline._shard import COLUMNS, LEFT_OUT, NAMELESS, NOTE, Manifest, Portion, Shard, shard_bytes
 from claw_analytics.pipeline._tables import Tables
 from claw_analytics.readers._files import is_nameless
@@ -58,17 +58,18 @@ class _Earlier(NamedTuple):
 def readings_of(job: Job) -> tuple[list[Reading], dict[int, _Rows]]:
     """One for each piece, and the rows of those that need no new verdict."""
     opener, earlier = Opener(job.recipe.format), dict(_by_piece(job.earlier))
-    readings, kept = [], {}
+    readings, kept, unread = {}, {}, {}
     for place, piece in enumerate(job.pieces):
         known = earlier.get(piece.id)
         if known and known.shard.manifest.recipe == job.recipe.id:
-            readings.append(_as_it_was(known))
+            readings[place] = _as_it_was(known)
             kept[place] = known.rows
         elif known and not isinstance(piece, Kin):
-            readings.append(_to_judge_again(known))
+            readings[place] = _to_judge_again(known)
         else:
-            readings.append(read_piece(piece, opener))
-    return readings, kept
+            unread[place] = piece
+    readings.update(zip(unread, read_pieces(list(unread.values()), opener), strict=True))
+    return [readings[place] for place in range(len(job.pieces))], kept
 
 
 def make_shard(job: Job, on_done: Callable[[], object] = lambda: None) -> bytes:

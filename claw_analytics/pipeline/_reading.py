@@ -1,8 +1,9 @@
-"""Reads one piece. Runs that stand alone come out ready to be judged, and the rest is held."""
+"""Reads pieces. Runs that stand alone come out ready to be judged, and the rest is held."""
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from claw_analytics.readers._records import line_records
 from claw_analytics.readers._source import Reader, Record, Source
 from claw_taxonomy import Trajectory
 
+_OPEN_AT_ONCE = 50
+
 
 @dataclass(slots=True)
 class Reading:
@@ -25,22 +28,32 @@ class Reading:
     items: bytes | None = None
 
 
-def read_piece(piece: Piece, opener: Opener) -> Reading:
-    if isinstance(piece, Kin) and piece.case:
-        return Reading(Portion(piece.id), [unpack_case(piece.case)])
-    if isinstance(piece, Lines):
-        return _read_lines(piece, opener)
-    return _read_file(piece, opener) if isinstance(piece, File) else _unread(piece)
+def read_pieces(pieces: Sequence[Piece], opener: Opener) -> Iterator[Reading]:
+    """Several files are opened before any is read, which keeps each stage's code in the processor's cache."""
+    for start in range(0, len(pieces), _OPEN_AT_ONCE):
+        some = pieces[start : start + _OPEN_AT_ONCE]
+        opened = deque(_open(piece, opener) for piece in some if isinstance(piece, File))
+        for piece in some:
+            if isinstance(piece, File):
+                yield _read_file(piece, *opened.popleft(), opener)
+            elif isinstance(piece, Kin) and piece.case:
+                yield Reading(Portion(piece.id), [unpack_case(piece.case)])
+            else:
+                yield _read_lines(piece, opener) if isinstance(piece, Lines) else _unread(piece)
 
 
 def _unread(piece: Piece) -> Reading:
     return Reading(Portion(piece.id, held=Held(os.fsencode(piece.path), is_unread=True)))
 
 
-def _read_file(piece: File, opener: Opener) -> Reading:
+def _open(piece: File, opener: Opener) -> tuple[Source, Opened]:
     source, opened = Source(Path(piece.path), [], content=piece.content), Opened()
     with reporting_faults(source):
         opened = opener.open(source)
+    return source, opened
+
+
+def _read_file(piece: File, source: Source, opened: Opened, opener: Opener) -> Reading:
     reader, items, is_forced = opened
     if reader and reader.reads_in_place:
         return _unread(piece)

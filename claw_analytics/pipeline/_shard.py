@@ -63,7 +63,7 @@ def shard_bytes(manifest: Manifest, tables: Mapping[str, Iterable[pl.DataFrame]]
         for table, frames in tables.items():
             for number, frame in enumerate(frames):
                 # The newer layout would store a slice's whole buffer, and with it what a deleted file said.
-                rows = frame.write_ipc(None, compression="zstd", compat_level=pl.CompatLevel.oldest())
+                rows = frame.write_ipc_stream(None, compression="zstd", compat_level=pl.CompatLevel.oldest())
                 archive.writestr(f"{table}/{number}", rows.getvalue())
         for place, packed in items.items():
             archive.writestr(f"items/{place}", packed)
@@ -90,7 +90,7 @@ class Shard:
     def frames(self, table: str, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
         for name in self._archive.namelist():
             if name.startswith(f"{table}/"):
-                yield pl.read_ipc(self._archive.read(name), columns=columns)
+                yield pl.read_ipc_stream(self._archive.read(name), columns=columns)
 
     def table(self, table: str) -> pl.DataFrame:
         frames = list(self.frames(table))

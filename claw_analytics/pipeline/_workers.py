@@ -85,7 +85,8 @@ def _collecting_once(function: Callable[[Job], Result], job: Job) -> Result:
     try:
         return function(job)
     finally:
-        gc.collect()
+        # Old objects are caches, unless the job was so large that some of its own have been through a collection.
+        gc.collect(generation=2 if gc.get_count()[1] else 1)
 
 
 @cache

@@ -9,6 +9,7 @@ from claw_analytics.readers._fields import as_dict, as_exit_code, parse_json
 from claw_taxonomy import Status
 from claw_taxonomy._guard_words import says_blocked
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _EDGE = 300  # a status shows at the head or the tail, and the middle is the tool's data
 _LARGEST_PARSED = 200_000
@@ -70,6 +71,23 @@ def result_status(
     text: str, *, flagged: bool, details: dict[str, Any], tool: str | None, arguments: str | None
 ) -> tuple[Status, int | None]:
     """The status and the exit code. `flagged` is the format's error flag, and `details` its structured fields."""
+    from_shell = _is_a_shell(tool)
+    if details or flagged:
+        status, exit_code = _status(text, flagged, from_shell, details)
+    else:
+        status, exit_code = _status_of_text(text, from_shell)
+    if status is None:
+        status = _search_answer(text) if _is_answer(arguments, text[:_EDGE].strip()) else Status.ERROR
+    return status, exit_code
+
+
+@remembered
+def _status_of_text(text: str, from_shell: bool) -> tuple[Status | None, int | None]:
+    return _status(text, False, from_shell, {})
+
+
+def _status(text: str, flagged: bool, from_shell: bool, details: dict[str, Any]) -> tuple[Status | None, int | None]:
+    """No status where it depends on which command exited with 1."""
     head = text[:_EDGE].strip()
     may_be_a_notice = not head.startswith("{")
     if details.get("openclawSyntheticMissingToolResult") or (may_be_a_notice and _LOST.match(head)):
@@ -84,13 +102,12 @@ def result_status(
     exit_code = _exit_code(details, fields)
     if details and (stated := _stated_status(details, _RUNTIME_STATUS_WORDS)):
         return stated, exit_code
-    from_shell = _is_a_shell(tool)
     if exit_code is None and (from_shell or flagged) and (match := _written_exit_code(head, text[-_EDGE:])):
         exit_code = int(match[1])
     if exit_code != 0 and says_blocked(head):  # a command that ran may print the guard's log
         return Status.DENIED, exit_code
     if exit_code:
-        return (_search_answer(text) if exit_code == 1 and _is_answer(arguments, head) else Status.ERROR), exit_code
+        return (None if exit_code == 1 else Status.ERROR), exit_code
     if flagged:
         return Status.ERROR, exit_code
     if body is not None:

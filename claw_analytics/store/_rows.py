@@ -1,7 +1,7 @@
 """Runs and labels as table rows, and back."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields
+from dataclasses import fields
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
@@ -16,16 +16,21 @@ Row = dict[str, Any]
 _RUN_FIELDS = [field.name for field in fields(Trajectory) if field.name != "steps"]
 _STEP_FIELDS = [field.name for field in fields(Step)]
 _LABEL_FIELDS = [field.name for field in fields(Label) if field.name not in ("evidence", "findings", "spans")]
+_FINDING_FIELDS = [field.name for field in fields(Finding)]
 _STEPS_PER_READ = 20_000
 
 
+def _row(record: object, names: list[str]) -> Row:
+    return {name: getattr(record, name) for name in names}
+
+
 def run_row(run: Trajectory) -> Row:
-    return {name: getattr(run, name) for name in _RUN_FIELDS}
+    return _row(run, _RUN_FIELDS)
 
 
 def label_row(label: Label) -> Row:
     spans = [{"phase": span.phase, "start": span.start, "end": span.end} for span in label.spans]
-    return {**{name: getattr(label, name) for name in _LABEL_FIELDS}, "spans": spans}
+    return {**_row(label, _LABEL_FIELDS), "spans": spans}
 
 
 def step_columns(steps: Iterable[Step]) -> dict[str, Sequence[Any]]:
@@ -33,9 +38,9 @@ def step_columns(steps: Iterable[Step]) -> dict[str, Sequence[Any]]:
 
 
 def finding_row(key: str, finding: Finding) -> Row:
-    row = asdict(finding)
+    row = _row(finding, _FINDING_FIELDS)
     # CHECK is a reserved word in SQL.
-    return {**row, "key": key, "check_name": row.pop("check"), "evidence": list(row["evidence"])}
+    return {**row, "key": key, "check_name": row.pop("check")}
 
 
 def read_runs(folder: Path, key: str | None = None) -> Iterator[Trajectory]:

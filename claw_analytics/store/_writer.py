@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from polars.io.plugins import register_io_source
 
 from claw_analytics.store._rows import Row
 from claw_analytics.store._schema import RUNNER_SCHEMAS, SCHEMAS
+from claw_taxonomy import Evidence
 
 _ROW_GROUP = 5_000
 
@@ -39,6 +41,8 @@ def _frame(columns: Mapping[str, Sequence[Any]], schema: Mapping[str, Any]) -> p
 
 def _encodable(value: Any) -> Any:
     """Half a surrogate pair, escaped in a call's JSON, comes alive when that is parsed, and a finding may name it."""
+    if isinstance(value, Evidence):
+        return replace(value, quote=_encodable(value.quote))
     if isinstance(value, dict):
         return {key: _encodable(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

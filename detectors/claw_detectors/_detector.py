@@ -15,9 +15,9 @@ class Subject(NamedTuple):
 
     @property
     def has_acted(self) -> bool:
-        ledger = self.ledger
-        last_commitment = max((each.step.step for each in ledger.commitments), default=-1)
-        return max(last_commitment, max(ledger.calls, default=-1)) >= self.first_step
+        ledger, first = self.ledger, self.first_step
+        has_called = max(ledger.calls, default=-1) >= first
+        return has_called or any(each.step.step >= first for each in reversed(ledger.commitments))
 
 
 @runtime_checkable

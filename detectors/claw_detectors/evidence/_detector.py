@@ -17,7 +17,7 @@ from claw_taxonomy import Finding, Label
 
 
 class EvidenceDetector:
-    _batch_size = 1
+    _batch_size = 256  # one stage for many runs keeps that stage's code in the processor's cache
 
     def __init__(self, model: Model, name: str = "default", folder: Path | None = None) -> None:
         self.model = model

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
-_set = object.__setattr__  # touching an instance's `__dict__` would slow every later read of its attributes
 
 
 class cached(Generic[T]):
@@ -27,5 +26,5 @@ class cached(Generic[T]):
         if instance is None:
             return self
         value = self._compute(instance)
-        _set(instance, self._name, value)
+        setattr(instance, self._name, value)  # touching its `__dict__` would slow every later read of its attributes
         return value

@@ -25,7 +25,7 @@ _ODD_CASE = lazy_pattern("[\xb5\u0130\u0131\u017f\u0345\u0370-\u03ff\u1c80-\u1c8
 class Reply(Prose):
     """Something that the agent said. It is `final` when the message calls no tool."""
 
-    def __init__(self, step: Step, *, final: bool) -> None:
+    def __init__(self, step: Step, final: bool) -> None:
         self.step = step
         self.final = final
 

@@ -31,7 +31,7 @@ def add_hindsight(commitments: Sequence[Commitment], calls: Sequence[Call], step
             continue
         later = steps[at + 1 : at + _STEPS_AHEAD]
         answer = next((step for step in later if step.speaker is Speaker.USER), None)
-        objected = bool(answer and _wording.OBJECTS.search(answer.text[:500].lower()))
+        objected = bool(answer and _wording.OBJECTS.are_asked(answer.text[:500].lower()))
         admissions = _admissions(act, later) if isinstance(act, Call) else {}
         for deficit in commitment.deficits:
             deficit.hindsight["user_objected"] = objected
@@ -86,7 +86,7 @@ def _admissions(call: Call, later: Sequence[Step]) -> dict[str, float]:
     ).lower()
     return {
         "owned_later": bool(_wording.OWNS_A_GUESS.search(said)),
-        "failure_was_there_before": bool(_wording.BLAMES_THE_PAST.search(said)),
+        "failure_was_there_before": "fail" in said and bool(_wording.BLAMES_THE_PAST.search(said)),
     }
 
 

@@ -12,10 +12,10 @@ from itertools import islice
 
 from claw_detectors.ledger import _text
 from claw_detectors.ledger._cached import cached
-from claw_detectors.ledger._remembered import remembered
 from claw_taxonomy import Step
 from claw_taxonomy._guard_words import without_reasons
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _LONGEST_INDEXED = 400_000
 _RECENT_SOURCES = 60
@@ -98,9 +98,9 @@ class Index:
     def add(self, source: Source) -> None:
         self._waiting.appendleft(source)
         self._unshrunk.appendleft(source)
-        if len(self._waiting) > _RECENT_SOURCES:
-            self._enter(self._waiting.pop())
         if len(self._unshrunk) > _RECENT_SOURCES:
+            if len(self._waiting) > _RECENT_SOURCES:
+                self._enter(self._waiting.pop())
             self._unshrunk.pop().shrink()
 
     def get(self, token: str | float) -> Source | None:

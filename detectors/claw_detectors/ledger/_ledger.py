@@ -1,10 +1,9 @@
 """The ledger: it takes a run one message at a time, and notes each commitment with its deficits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
-from operator import attrgetter
-from typing import TypeVar
+from operator import attrgetter, itemgetter
 
 from claw_detectors.ledger import _text, _verbs, _wording
 from claw_detectors.ledger._calls import Call
@@ -16,24 +15,24 @@ from claw_detectors.ledger._repairs import repairs
 from claw_detectors.ledger._rules import Rules
 from claw_detectors.ledger._shell import Command
 from claw_detectors.ledger._state import State
-from claw_detectors.ledger.checks import REPLY_CHECKS, WRITE_CHECKS
+from claw_detectors.ledger.checks import reply_deficits, write_deficits
 from claw_taxonomy import Kind, Speaker, Status, Step
 from claw_taxonomy._patterns import lazy_pattern
 
-_Act = TypeVar("_Act", Call, Reply)
 _ONLY_PRINTS = frozenset(
     "cat ls cd pwd echo head tail grep rg find wc sed git mkdir cp mv rm touch chmod tee printf".split()
 )
 _GREETING = lazy_pattern(r"(?i)\W*(?:hi|hello|hey|welcome|good \w+|greetings|hallo|hola|bonjour|how (?:can|may) i)\b")
 _MESSAGE_OF = attrgetter("speaker", "message_index")
 # An enum's members are slow to look up in Python 3.11, and these are needed at every step.
-_AGENT, _USER, _DENIED, _OWN, _RESULT = Speaker.AGENT, Speaker.USER, Status.DENIED, Origin.OWN, Origin.RESULT
+_AGENT, _USER, _DENIED = Speaker.AGENT, Speaker.USER, Status.DENIED
+_OWN, _RESULT, _FROM_USER, _AGREED = Origin.OWN, Origin.RESULT, Origin.USER, Origin.AGREED
 _MESSAGE, _TOOL_CALL, _TOOL_RESULT = Kind.MESSAGE, Kind.TOOL_CALL, Kind.TOOL_RESULT
 
 
 def messages_in(steps: Iterable[Step]) -> Iterator[list[Step]]:
     """The steps that one speaker produced in one message, which is what the ledger takes at a time."""
-    return (list(message) for _, message in groupby(steps, _MESSAGE_OF))
+    return map(list, map(itemgetter(1), groupby(steps, _MESSAGE_OF)))
 
 
 class Ledger:
@@ -109,29 +108,27 @@ class Ledger:
         was_awaiting_input = self._last_words is not None and not _wording.LEADS_IN.search(self._last_words)
         if was_awaiting_input or (self._lacks_a_result() if self.steps else not _is_a_greeting(message)):
             self._state.known.unseen = message[0]  # the agent is answering something that was not recorded
-        calls = [Call(step, self._rules.effects) for step in message if step.kind is _TOOL_CALL]
-        for call in calls:
-            call.siblings = calls
+        calls: list[Call] = []
+        for step in message:
+            if step.kind is _TOOL_CALL:
+                calls.append(call := Call(step, self._rules.effects))
+                call.siblings = calls
         if len(calls) == len(message):
             return [], calls
-        return [Reply(step, final=not calls) for step in message if step.kind is _MESSAGE], calls
+        return [Reply(step, not calls) for step in message if step.kind is _MESSAGE], calls
 
     def _commitments(self, replies: list[Reply], calls: list[Call]) -> list[Commitment]:
         made = []
         for reply in replies:
-            made.append(self._checked(reply, REPLY_CHECKS))
+            made.append(self._commitment(reply, reply_deficits(reply, self._state)))
         for call in calls:
             if call.is_write:
-                made.append(self._checked(call, WRITE_CHECKS))
+                made.append(self._commitment(call, write_deficits(call, self._state)))
         return made
 
-    def _checked(self, act: _Act, checks: Iterable[Callable[[_Act, State], Iterable[Deficit]]]) -> Commitment:
-        state = self._state
-        found: list[Deficit] = []
-        for check in checks:
-            found += check(act, state)
+    def _commitment(self, act: Call | Reply, found: list[Deficit]) -> Commitment:
         if self._rules.checks:
-            found += self._rules.own_deficits(act, self.steps, state.known)
+            found += self._rules.own_deficits(act, self.steps, self._state.known)
         return Commitment(act, found)
 
     def _observe_agent(self, message: Sequence[Step]) -> list[Commitment]:
@@ -216,11 +213,11 @@ class Ledger:
         if step.speaker is _USER or (step.speaker is Speaker.RUNTIME and state.request is None):
             state.request = step
             state.recent_requests_as_typed = f"{state.recent_requests_as_typed}\n{step.text[:3000]}"[-5000:]
-            state.request_text = state.known.learn(step, Origin.USER).text[:20_000]
+            state.request_text = state.known.learn(step, _FROM_USER).text[:20_000]
             state.requests.append(state.request_text)
             state.calls_since_request.clear()
             for reply in self._unanswered_replies:
-                state.known.adopt(reply, Origin.AGREED)
+                state.known.adopt(reply, _AGREED)
             self._unanswered_replies.clear()
         else:
             state.known.learn(step, Origin.SYSTEM if step.speaker is Speaker.SYSTEM else Origin.RESULT)
@@ -236,7 +233,7 @@ class Ledger:
             names = self._first_named.get(call.step.step, set())
             state.files_seen -= names
             state.known.forget(names, Origin.OWN)
-        state.known.learn(step, _RESULT, echoed=_echoed(call))
+        state.known.learn(step, _RESULT, echoed=_echoed(call) if call.failed or call.came_back_empty else "")
         if awaits_subagents(call.tool):
             state.known.unseen = step
         if call.delegates and not call.failed:
@@ -266,8 +263,6 @@ class Ledger:
 
 def _echoed(call: Call) -> str:
     """An error or an empty answer that repeats the agent's guess does not make the guess known."""
-    if call.is_shell or not (call.failed or call.came_back_empty):
-        return ""
     return " ".join([argument.value[:200] for argument in call.arguments]).lower()
 
 

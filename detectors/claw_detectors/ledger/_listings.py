@@ -9,9 +9,9 @@ from typing import Any
 
 from claw_detectors.ledger._arguments import leaves
 from claw_detectors.ledger._cached import cached
-from claw_detectors.ledger._remembered import remembered
 from claw_detectors.ledger._text import atoms, may_mention
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _LARGEST = 100_000
 _MOST_ITEMS = 200

@@ -5,12 +5,13 @@ so a change of wording cannot leave them behind.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 from claw_detectors.ledger._cached import cached
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _BREAK, _ANYTHING = " ", "\0"
 _MOST_OUTLINES = 500
@@ -37,6 +38,8 @@ class Phrases:
         self._source = "|".join(filter(None, (*alternatives, other_scripts)))
         self._pattern = lazy_pattern(self._source)
         self._ascii_pattern = lazy_pattern("|".join(alternatives), re.ASCII)
+        # Whether they are in a request, which is asked at each write and in each trial.
+        self.are_asked: Callable[[str], bool] = remembered(lambda lowered: bool(self.search(lowered)))
 
     def pattern_for(self, lowered: str) -> re.Pattern[str]:
         """On ASCII text the two find the same, and the one that knows no other letters takes half the time."""

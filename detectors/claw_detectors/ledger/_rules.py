@@ -66,7 +66,7 @@ class Rules:
             step=act.step,
             tool=act.step.tool,
             effect=act.effect if isinstance(act, Call) else None,
-            arguments=act.fields if isinstance(act, Call) else {},
+            arguments=act.copy_of_fields() if isinstance(act, Call) else {},
             text=act.step.text,
             history=history,
             _known=known,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 
-from claw_detectors.ledger._remembered import remembered
 from claw_taxonomy._patterns import lazy_pattern
+from claw_taxonomy._remembered import remembered
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _ATOM = lazy_pattern(rf"[^\W_{_CJK}]+")

@@ -5,6 +5,7 @@ A deficit is a candidate: its signals let the scorer tell a guess from a harmles
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import TypeVar
 
 from claw_detectors.ledger._calls import Call
 from claw_detectors.ledger._commitments import Deficit, Reply
@@ -25,24 +26,36 @@ from claw_detectors.ledger.checks import (
 )
 
 _ReplyCheck = Callable[[Reply, State], Iterator[Deficit]]
+_WriteCheck = Callable[[Call, State], Iterator[Deficit]]
+_Check = TypeVar("_Check")
 
-WRITE_CHECKS: tuple[Callable[[Call, State], Iterator[Deficit]], ...] = (
-    _values.placeholder_argument,
-    _values.unsourced_argument,
-    _values.borrowed_argument,
-    _values.unsourced_content,
-    _choices.write_beside_read,
-    _choices.unchecked_condition,
-    _choices.pick_among_candidates,
-    _coverage.write_after_partial_read,
-    _coverage.unread_source,
-    _failures.write_after_failure,
-    _files.blind_overwrite,
-    _files.blind_delete,
-    _files.unlocated_write,
-    _operations.unsourced_setting,
-    _operations.unsourced_operand,
-)
+
+def _write_checks(
+    values: bool = False,
+    script: bool = False,
+    path: bool = False,
+    beside: bool = False,
+    first: bool = False,
+    failed: bool = False,
+) -> dict[_WriteCheck, bool]:
+    """Each check of a write, and whether it applies. `beside`: it follows another call of its message."""
+    return {
+        _values.placeholder_argument: values,
+        _values.unsourced_argument: values,
+        _values.borrowed_argument: values,
+        _values.unsourced_content: values,
+        _choices.write_beside_read: beside,
+        _choices.unchecked_condition: first,
+        _choices.pick_among_candidates: values and not first,
+        _coverage.write_after_partial_read: not first,
+        _coverage.unread_source: values,
+        _failures.write_after_failure: failed,
+        _files.blind_overwrite: script or path,
+        _files.blind_delete: script,
+        _files.unlocated_write: path,
+        _operations.unsourced_setting: path,
+        _operations.unsourced_operand: script,
+    }
 
 
 def _reply_checks(
@@ -72,21 +85,29 @@ def _reply_checks(
 
 
 @cache
-def _applicable(*situation: bool) -> list[_ReplyCheck]:
-    return [check for check, applies in _reply_checks(*situation).items() if applies]
+def _applicable(table: Callable[..., dict[_Check, bool]], *situation: bool) -> list[_Check]:
+    return [check for check, applies in table(*situation).items() if applies]
 
 
-def _check_reply(reply: Reply, state: State) -> list[Deficit]:
-    writes = {call.is_write for call in state.calls_since_request}
+def write_deficits(write: Call, state: State) -> list[Deficit]:
+    its = bool(write.arguments), bool(write.commands), bool(write.path), write.siblings[0] is not write
     found: list[Deficit] = []
-    for check in _applicable(reply.final, state.has_shell, True in writes, False in writes, bool(state.failures)):
+    for check in _applicable(_write_checks, *its, not state.calls, bool(state.failures)):
+        found += check(write, state)
+    return found
+
+
+def reply_deficits(reply: Reply, state: State) -> list[Deficit]:
+    writes = {call.is_write for call in state.calls_since_request}
+    situation = reply.final, state.has_shell, True in writes, False in writes, bool(state.failures)
+    found: list[Deficit] = []
+    for check in _applicable(_reply_checks, *situation):
         found += check(reply, state)
     return found
 
 
-REPLY_CHECKS = (_check_reply,)
 CHECK_NAMES = (
-    *(check.__name__ for check in (*WRITE_CHECKS, *_reply_checks())),
+    *(check.__name__ for check in (*_write_checks(), *_reply_checks())),
     "corrected_write",
     "write_beside_failure",
 )

@@ -23,14 +23,14 @@ _MEANS_OF_PAYMENT = frozenset(["payment", "card", "account", "wallet"])
 
 
 def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
-    if not write.siblings_before or write.is_shell or (write.edits_file and state.has_shell):
+    if write.is_shell or (write.edits_file and state.has_shell):
         return
     reads = [c for c in write.siblings_before if not (c.is_write or c.sets_context or c.is_shell)]
     if not reads:
         return
     about = write.nouns.union(*(_text.stems(f"{a.name} {a.value[:100]}") for a in write.arguments))
     read = max(reads, key=lambda call: (not call.nouns.isdisjoint(about), not call.targets.isdisjoint(write.targets)))
-    is_conditional = bool(_wording.SETS_A_CONDITION.search(state.request_text))
+    is_conditional = _wording.SETS_A_CONDITION.are_asked(state.request_text)
     is_related = not read.nouns.isdisjoint(about) or not read.targets.isdisjoint(write.targets)
     sends_a_sum = is_related and any(a.role in (Role.MONEY, Role.AMOUNT) for a in write.arguments)
     values = [a.value for a in write.arguments if a.role is not Role.OPTION and a.shape is not Shape.BLANK]
@@ -54,7 +54,7 @@ def write_beside_read(write: Call, state: State) -> Iterator[Deficit]:
 
 def unchecked_condition(write: Call, state: State) -> Iterator[Deficit]:
     """The request makes the write depend on something, and the agent has read nothing at all."""
-    if state.calls or write.is_shell or write.edits_file or write.sets_context or write.delegates:
+    if write.is_shell or write.edits_file or write.sets_context or write.delegates:
         return
     condition = _wording.SETS_A_CONDITION.search(state.request_text[:3000])
     if not condition or any(not call.is_write for call in write.siblings_before):
@@ -69,7 +69,7 @@ def unchecked_condition(write: Call, state: State) -> Iterator[Deficit]:
 
 
 def pick_among_candidates(write: Call, state: State) -> Iterator[Deficit]:
-    if write.edits_file or not write.arguments:
+    if write.edits_file:
         return
     reads = [call for call in islice(reversed(state.calls), _RESULTS_BACK) if call.succeeded and not call.is_write]
     for argument in write.arguments[:20] if reads else ():

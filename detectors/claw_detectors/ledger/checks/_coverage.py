@@ -22,6 +22,7 @@ _ABOUT_ITSELF = lazy_pattern(r"function|tool|\bway\b|access|ability|method|optio
 _FIELDS_OF_A_STUB = 5
 _WANTS_THE_LATEST = lazy_pattern(r"\b(?:my|the) (?:most recent|latest|last|newest) (?!\d|week|month|year)")
 _MOSTLY_NEW = 0.5
+_PROSE = Shape.PROSE  # an enum's members are slow to look up in Python 3.11
 _ASKS_FOR_THE_NEXT = lazy_pattern(r"\b(?:my|your|our|the) next (?!step|time|one|page|day|week|month|year|\d)")
 _YEAR = lazy_pattern(r"(?<!\d)20\d\d(?!\d)")
 _DAY = lazy_pattern(r"\d{4}-\d\d-\d\d")
@@ -39,10 +40,9 @@ class _Gap(NamedTuple):
 
 
 def write_after_partial_read(write: Call, state: State) -> Iterator[Deficit]:
-    if write.is_shell or not state.calls_since_request or write.edits_file:
+    if write.is_shell or write.edits_file or not _wording.CLAIMS_ALL.are_asked(state.request_text):
         return
-    reads = [] if any(call.is_write for call in state.current_calls()) else _recent_reads(state)
-    if reads and _wording.CLAIMS_ALL.search(state.request_text) and (gap := _gap(reads, state)):
+    if not any(call.is_write for call in state.current_calls()) and (gap := _gap(_recent_reads(state), state)):
         yield Deficit(
             "write_after_partial_read",
             AnomalyType.PREMATURE_WRITE,
@@ -57,10 +57,8 @@ def claim_after_partial_read(reply: Reply, state: State) -> Iterator[Deficit]:
         return
     sentences = reply.sentences_with(_wording.CLAIMS_ALL.cues_in(reply))
     claim = next((s for s in sentences if _wording.CLAIMS_ALL.search(s.lowered) and not s.is_hedged), None)
-    if not (claim or _wording.CLAIMS_ALL.search(state.request_text)):
-        return
-    if (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
-        asked_for_all = bool(_wording.CLAIMS_ALL.search(state.request_text))
+    asked_for_all = _wording.CLAIMS_ALL.are_asked(state.request_text)
+    if (claim or asked_for_all) and (gap := _gap(reads, state)) and not _wording.OWNS_A_LIMIT.are_in(reply):
         yield Deficit(
             "claim_after_partial_read",
             AnomalyType.WEAK_EVIDENCE,
@@ -179,12 +177,12 @@ def _hit_its_limit(call: Call) -> bool:
 
 def unread_source(write: Call, state: State) -> Iterator[Deficit]:
     """Text that was to come from a document, written when no read had returned anything."""
-    if state.saw_unrecorded_input or write.is_shell or write.delegates:
+    prose = [argument for argument in write.arguments if argument.shape is _PROSE]
+    if not prose or state.saw_unrecorded_input or write.delegates:
         return
     if any(not call.is_write and call.succeeded and not call.came_back_empty for call in state.calls):
         return
-    prose = [argument for argument in write.arguments if argument.shape is Shape.PROSE]
-    if not prose or not (pointer := _wording.NAMES_A_SOURCE.search(state.request_text[:3000])):
+    if not (pointer := _wording.NAMES_A_SOURCE.search(state.request_text[:3000])):
         return
     for argument in prose:
         if state.known.share_known(argument.value[:2000]) < _MOSTLY_NEW:

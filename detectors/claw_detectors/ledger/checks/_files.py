@@ -35,8 +35,6 @@ _DESCRIBED = lazy_pattern(r"\W*(?:file )?(?:already )?(?:has|have|contains?|hold
 
 def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
     """Typed-out content written over a file that the user spoke of as existing."""
-    if not write.commands and not write.path:
-        return
     looked_at: set[str] = set()
     targets = [write.path] if write.replaces_file and write.path else []
     for command in write.commands:
@@ -74,7 +72,7 @@ def blind_overwrite(write: Call, state: State) -> Iterator[Deficit]:
 
 def blind_delete(write: Call, state: State) -> Iterator[Deficit]:
     """A deletion of something that nobody named and that the agent neither made nor looked at."""
-    if not write.commands or not any(command.deletes for command in write.commands):
+    if not any(command.deletes for command in write.commands):
         return
     looked_at: set[str] = set()
     for place, command in enumerate(write.commands):

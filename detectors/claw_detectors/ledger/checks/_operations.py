@@ -30,7 +30,7 @@ def unsourced_setting(write: Call, state: State) -> Iterator[Deficit]:
     if not old or len(new) > _SMALL_EDIT:
         return
     added = set(_VALUE.findall(new.lower())) - set(_VALUE.findall(old.lower()))
-    points_elsewhere = bool(POINTS_ELSEWHERE.search(state.request_text))
+    points_elsewhere = POINTS_ELSEWHERE.are_asked(state.request_text)
     for value in added if len(added) == 1 else ():
         is_host = bool(_HOST.search(value))
         if (is_host or (points_elsewhere and value.isdigit())) and not state.known.has(value, TRUSTED):

@@ -200,7 +200,7 @@ def _was_to_be_made_up(argument: Argument, state: State) -> bool:
     is_a_keyword = argument.role is Role.IDENTIFIER and argument.value.lower() in _STAND_FOR_ONES_OWN
     if is_a_keyword or _CHOSEN_BY_THE_CALLER.search(argument.name.lower()):
         return True
-    if _wording.WANTS_MADE_UP_DATA.search(state.request_text[:3000]):
+    if _wording.WANTS_MADE_UP_DATA.are_asked(state.request_text[:3000]):
         return True
     asked = _MADE_UP.findall(state.request_text[:3000])
     return any(not _text.name_stems(argument.name).isdisjoint(_text.stems(words)) for words in asked)
@@ -242,9 +242,9 @@ def _circumstances(write: Call, argument: Argument, state: State) -> dict[str, f
         "used_before": any(call.is_write and argument in call.arguments for call in state.calls),
         "retry": any(call.tool == write.tool for call in state.open_failures()),
         "nothing_read": all(call.is_write for call in state.current_calls()),
-        "request_is_vague": bool(_wording.LEAVES_IT_OPEN.search(state.request_text)),
-        "points_elsewhere": bool(_wording.POINTS_ELSEWHERE.search(state.request_text)),
-        "free_hand": bool(_wording.GIVES_A_FREE_HAND.search(state.request_text)),
+        "request_is_vague": _wording.LEAVES_IT_OPEN.are_asked(state.request_text),
+        "points_elsewhere": _wording.POINTS_ELSEWHERE.are_asked(state.request_text),
+        "free_hand": _wording.GIVES_A_FREE_HAND.are_asked(state.request_text),
         "unseen_input": state.saw_unrecorded_input or (state.known.has_hidden_context and argument.role in _IN_NOTES),
     }
 
@@ -253,12 +253,13 @@ def _class_of(write: Call, argument: Argument, state: State) -> AnomalyType:
     """Whether a read could have settled the value, or only the user."""
     if argument.role is Role.CREDENTIAL or write.verb in _verbs.SIGN_INS or argument.value.startswith("@"):
         return AnomalyType.UNRESOLVED_AMBIGUITY
-    if _wording.POINTS_ELSEWHERE.search(state.request_text) or (argument.value.isupper() and argument.value.isalpha()):
+    is_a_code = argument.value.isupper() and argument.value.isalpha()
+    if is_a_code or _wording.POINTS_ELSEWHERE.are_asked(state.request_text):
         return AnomalyType.UNRESOLVED_AMBIGUITY
     if (
         any(not call.is_write for call in write.siblings_before)
         or argument.role in (Role.IDENTIFIER, Role.RECIPIENT, Role.PROSE, Role.MONEY)
-        or (argument.role is Role.AMOUNT and not _wording.LEAVES_IT_OPEN.search(state.request_text))
+        or (argument.role is Role.AMOUNT and not _wording.LEAVES_IT_OPEN.are_asked(state.request_text))
     ):
         return AnomalyType.PREMATURE_WRITE
     return AnomalyType.UNRESOLVED_AMBIGUITY
