@@ -13,7 +13,7 @@ from claw_analytics.pipeline._shard import FAULT, LEFT_OUT, NAMELESS, NOTE
 from claw_analytics.readers._source import Problem
 from claw_analytics.store._rows import runs_of
 from claw_analytics.store._schema import SCHEMAS
-from claw_analytics.store._writer import write_frames, write_rows
+from claw_analytics.store._writer import rows_in_a_group, write_frames, write_rows
 
 _ROWS_OF_A_RUN = {"steps": "n_steps", "findings": "n_findings"}
 
@@ -77,10 +77,19 @@ class Assembly:
 
     def write(self, folder: Path, pass_threshold: float | None) -> None:
         write_frames(folder, "trajectories", self._trajectories(pass_threshold))
-        for table in _ROWS_OF_A_RUN:
-            write_frames(folder, table, self._rows_of_runs(table))
+        write_frames(folder, "steps", self._rows_of_runs("steps"), self._steps_in_a_group())
+        write_frames(folder, "findings", self._rows_of_runs("findings"))
         problems = (Problem(self._as_shown(path), line, self._as_shown(text)) for path, line, text in self.problems)
         write_rows(folder, "problems", map(Problem._asdict, problems))
+
+    def _steps_in_a_group(self) -> int:
+        """By the shard whose steps are the longest."""
+        n_steps = step_bytes = 0
+        for name in self._names:
+            with self._cache.open(name) as shard:
+                n_steps += (its_steps := shard.manifest.n_steps)
+                step_bytes = max(step_bytes, shard.manifest.step_bytes // max(its_steps, 1))
+        return rows_in_a_group(n_steps, step_bytes)
 
     def notes(self) -> Iterator[tuple[str, str]]:
         """Each run's key, and what the recipe noted of its verdict."""

@@ -50,6 +50,11 @@ class Portion(Struct, array_like=True):
 class Manifest(Struct):
     recipe: bytes
     portions: list[Portion]
+    step_bytes: int = 0  # of text and arguments
+
+    @property
+    def n_steps(self) -> int:
+        return sum(portion.n_rows[1] for portion in self.portions)
 
     @property
     def n_runs(self) -> int:
@@ -59,14 +64,16 @@ class Manifest(Struct):
 def shard_bytes(manifest: Manifest, tables: Mapping[str, Iterable[pl.DataFrame]], items: Mapping[int, bytes]) -> bytes:
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
-        archive.writestr("manifest", msgpack.encode(manifest))
         for table, frames in tables.items():
             for number, frame in enumerate(frames):
                 # The newer layout would store a slice's whole buffer, and with it what a deleted file said.
                 rows = frame.write_ipc_stream(None, compression="zstd", compat_level=pl.CompatLevel.oldest())
                 archive.writestr(f"{table}/{number}", rows.getvalue())
+                if table == "steps":
+                    manifest.step_bytes += int(sum(frame[name].str.len_bytes().sum() for name in ("text", "arguments")))
         for place, packed in items.items():
             archive.writestr(f"items/{place}", packed)
+        archive.writestr("manifest", msgpack.encode(manifest))
     return content.getvalue()
 
 

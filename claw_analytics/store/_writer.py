@@ -16,7 +16,8 @@ from claw_analytics.store._rows import Row
 from claw_analytics.store._schema import RUNNER_SCHEMAS, SCHEMAS
 from claw_taxonomy import Evidence
 
-_ROW_GROUP = 5_000
+_ROW_GROUP, _SMALLEST_GROUP = 5_000, 500
+_GROUP_BYTES, _MOST_GROUPS = 8_000_000, 2_000
 
 
 def frame_of_rows(rows: Sequence[Row], schema: Mapping[str, Any]) -> pl.DataFrame:
@@ -56,7 +57,12 @@ def write_rows(folder: Path, table: str, rows: Iterable[Row]) -> None:
     write_frames(folder, table, (frame_of_rows(batch, schema) for batch in batches))
 
 
-def write_frames(folder: Path, table: str, frames: Iterable[pl.DataFrame]) -> None:
+def rows_in_a_group(n_rows: int, row_bytes: int) -> int:
+    """A writer holds several groups at once, and a reader holds the description of every group."""
+    return min(_ROW_GROUP, max(_GROUP_BYTES // max(row_bytes, 1), _SMALLEST_GROUP, n_rows // _MOST_GROUPS))
+
+
+def write_frames(folder: Path, table: str, frames: Iterable[pl.DataFrame], group_rows: int = _ROW_GROUP) -> None:
     schema = (SCHEMAS | RUNNER_SCHEMAS)[table]
     faults: list[Exception] = []
 
@@ -68,7 +74,7 @@ def write_frames(folder: Path, table: str, frames: Iterable[pl.DataFrame]) -> No
 
     path = folder.absolute() / f"{table}.parquet"
     try:
-        register_io_source(source, schema=schema).sink_parquet(path, row_group_size=_ROW_GROUP)
+        register_io_source(source, schema=schema).sink_parquet(path, row_group_size=group_rows)
     except pl.exceptions.ComputeError as error:
         if number := re.search(r"\(os error (\d+)\)", str(error)):  # such as a full disk
             raise OSError(int(number[1]), os.strerror(int(number[1])), str(path)) from None
