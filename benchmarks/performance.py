@@ -41,7 +41,8 @@ over all the command's processes, sampled every 50 ms; a page that they share co
 
 The [corpus](../docs/corpus.md) as one file a run: {n_files:,} files, {corpus_megabytes:.0f} MB.
 The tools take turns, for {rounds} rounds, and each starts with no output folder. They do different jobs, which the
-[scorecard](scorecard.md) compares, and the other two use one core.
+[scorecard](scorecard.md) compares, and the other two use one core. The corpus holds several trials of most tasks, and
+a text that comes again is parsed once, so runs with nothing in common will take longer.
 
     claw-analyze DIR
     tracelint check DIR/*.json --format openai --quiet --json out.json

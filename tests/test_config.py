@@ -50,6 +50,22 @@ def test_a_check_sees_what_was_given_and_nothing_later(analyzed):
     assert seen == [("send_email", 1, False), (None, 3, True)]
 
 
+def test_a_check_that_changes_the_arguments_does_not_change_those_of_another_run(analyzed):
+    seen = []
+
+    def careless(commitment):
+        if commitment.tool:
+            seen.append(commitment.arguments.pop("to"))
+
+    analyzed([openai(CLEAN, id="first"), openai(CLEAN, id="second")], config=ca.Config(checks=[careless]))
+    assert seen == ["dana@example.com"] * 2
+
+
+def test_a_tool_keeps_no_effect_from_an_earlier_config(analyzed):
+    assert checks(analyzed, GUESS, effects={"herald": "write"}) == ["unsourced_argument"]
+    assert checks(analyzed, GUESS) == []
+
+
 def test_a_check_that_breaks_stops_the_job(analyzed):
     def broken(commitment):
         raise KeyError("amount")

@@ -11,11 +11,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import claw_analytics as ca
 from many_runs import assert_same, run, traces_in
-from traces import CLEAN, FALSE_CLAIM, column, openai, openclaw, problems, write
+from traces import CLEAN, FALSE_CLAIM, column, openai, openclaw, problems, tool, user, write
 
 MODEL = Path(__file__).parent / "fixtures" / "model-v1"
 _watchers = []
@@ -82,6 +83,20 @@ def test_one_large_file_is_shared_among_processes_with_a_check_of_the_users(trac
     signed = {path.name for path in tmp_path.glob("pid-*")}
     assert len(signed) == 2
     assert f"pid-{os.getpid()}" not in signed
+
+
+def test_one_result_has_the_status_that_each_call_gives_it(analyzed):
+    calls = [("bash", "grep x notes"), ("bash", "make"), ("read_notes", "make")]
+    audit = analyzed([openai([user("Go."), *(tool(name, {"command": line}, "Exit code 1") for name, line in calls)])])
+    assert audit.steps["status"].drop_nulls().to_list() == ["empty", "error", "ok"]
+
+
+@pytest.mark.parametrize(("length", "n_groups"), [(20, 1), (40_000, 2)])
+def test_long_steps_are_written_a_few_at_a_time(analyzed, length, n_groups):
+    reads = [tool("read_page", {"page": page}, f"{page}".ljust(length)) for page in range(300)]
+    audit = analyzed([openai([user("Read it all."), *reads])])
+    groups = duckdb.execute("select num_row_groups from parquet_file_metadata(?)", [str(audit.path / "steps.parquet")])
+    assert (groups.fetchone()[0], audit.steps.height) == (n_groups, 601)
 
 
 def test_a_script_needs_no_main_guard(traces, tmp_path):
