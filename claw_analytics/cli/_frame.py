@@ -53,7 +53,7 @@ def run_app(app: typer.Typer, name: str, arguments: list[str]) -> None:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    atexit.register(gc.freeze)  # taking every module apart at the end would cost a tenth of a second
+    atexit.register(gc.freeze)  # a last collection of every object would cost a tenth of a second
     try:
         app(arguments, prog_name=name)
     except BrokenPipeError:
